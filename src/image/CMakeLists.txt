@@ -1,0 +1,2 @@
+cupel_component(image)
+target_link_libraries(cupel_image PUBLIC cupel_support)

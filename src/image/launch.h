@@ -1,0 +1,93 @@
+/* How the runtime starts a translated kernel. The compiler, the device library and the runtime
+ * all follow this file. It is no stored format: kernels are translated by the toolkit that runs
+ * them.
+ *
+ * A kernel has one entry point. Buffer 0 holds a LaunchHeader and then the kernel's parameters.
+ * Threadgroup memory 0 is the dynamic shared memory. The threadgroup is one-dimensional: the
+ * block's threads, rounded up to whole warps. Addresses here are CUDA pointers, not GPU addresses.
+ */
+#ifndef CUPEL_IMAGE_LAUNCH_H
+#define CUPEL_IMAGE_LAUNCH_H
+
+#include <stdint.h>
+
+enum {
+    WARP_SIZE = 32,
+    THREADGROUP_MEMORY_LIMIT = 32768,
+};
+
+/* Function constants, all `uint`. */
+enum {
+    CONSTANT_BLOCK_X,
+    CONSTANT_BLOCK_Y,
+    CONSTANT_BLOCK_Z,
+    CONSTANT_ADDRESS_OFFSET, /* GPU address less CUDA pointer, in units of 2^32 */
+    CONSTANT_COUNT,
+};
+
+typedef struct {
+    uint32_t grid[3];         /* gridDim */
+    uint32_t block_origin[3]; /* added to the threadgroup's position to give blockIdx */
+    uint32_t dynamic_shared_bytes;
+    uint32_t pass;        /* KERNEL_PAUSES: how often this launch has been dispatched before */
+    uint64_t segments[2]; /* the module's variables, by ImageSegmentKind */
+    uint64_t services;    /* a Services, shared by every launch on the device */
+    uint64_t control;     /* this launch's own LaunchControl, zeroed; for the kernels that say so */
+    /* Block b, counted with x fastest, owns `pool_stride` bytes from
+     * pool + b % pool_slots * pool_stride. So a dispatch covers at most `pool_slots` consecutive
+     * blocks. A slot holds, in order: Translation.pool_block_bytes; pool_thread_bytes for each
+     * thread of the padded block; the dynamic shared memory, under VARIANT_POOL_DYNAMIC. */
+    uint64_t pool;
+    uint32_t pool_stride; /* a multiple of 256 */
+    uint32_t pool_slots;
+    uint32_t stack_bytes; /* cudaLimitStackSize */
+    uint32_t reserved[3];
+} LaunchHeader;
+
+typedef struct {
+    uint32_t ticket; /* KERNEL_WAITS_ON_BLOCKS: the next blockIdx, counted with x fastest */
+    uint32_t paused; /* KERNEL_PAUSES: 1 + the last pass in which a thread paused */
+} LaunchControl;
+
+/* What a translated kernel asks of the runtime. */
+typedef enum {
+    KERNEL_USES_SERVICES = 1 << 0,       /* it may report a fault, print, allocate or launch */
+    KERNEL_USES_DYNAMIC_SHARED = 1 << 1, /* threadgroup memory 0 must be given a length */
+    /* It may spin on what another block writes. It needs `control`, and takes blockIdx from the
+     * ticket. Where blocks are not known to make progress, dispatch one block at a time. */
+    KERNEL_WAITS_ON_BLOCKS = 1 << 2,
+    /* It ends at each grid-wide barrier, keeping its state in the pool. It needs `control` and a
+     * slot for every block. Dispatch it, counting `pass` up, until `paused` <= the last `pass`;
+     * further passes do nothing. */
+    KERNEL_PAUSES = 1 << 3,
+    KERNEL_USES_STACK = 1 << 4, /* translate it again when the stack limit changes */
+    KERNEL_PRINTS = 1 << 5,
+    KERNEL_USES_HEAP = 1 << 6,
+    KERNEL_LAUNCHES_CHILDREN = 1 << 7,
+    KERNEL_USES_LOCKS = 1 << 8,
+} KernelFeature;
+
+/* A kernel is translated once for each variant that its launches need. */
+typedef enum {
+    /* Dynamic shared memory lies in the pool. For launches where it does not fit beside
+     * Translation.threadgroup_bytes. */
+    VARIANT_POOL_DYNAMIC = 1 << 0,
+} VariantFlag;
+
+typedef struct {
+    uint32_t flags;       /* VariantFlag */
+    uint32_t stack_bytes; /* for each thread; 0 for the default. Matters under KERNEL_USES_STACK */
+} Variant;
+
+/* Why a kernel stopped itself; the argument of the device library's __cupel_fault. */
+typedef enum {
+    FAULT_NONE,
+    FAULT_TRAP,
+    FAULT_ASSERT,
+    FAULT_STACK_OVERFLOW,
+    FAULT_BAD_FUNCTION_POINTER,
+    FAULT_SPIN_TIMEOUT,
+    FAULT_ILLEGAL_ADDRESS,
+} Fault;
+
+#endif
