@@ -5,9 +5,10 @@
  * vectorisers. Its control flow is whatever that left. Address spaces are numbered as below, with
  * 64-bit pointers. Static threadgroup variables and constant tables are globals.
  *
- * Atomics, fences, fma, sqrt, rounding and bit counting are LLVM's own instructions and
+ * Atomics (all monotonic), fma, sqrt, rounding and bit counting are LLVM's own instructions and
  * intrinsics. An fdiv or llvm.sqrt marked `afn` came from `fast::`. Every other built-in is a call
- * to a function of mslc/builtins.def. Functions that the source marks noinline may remain.
+ * to a function of mslc/builtins.def. Functions that the source marks noinline may remain, if they
+ * call only PURE built-ins. Vectors have at most four lanes, and nothing computes on `bfloat`.
  */
 #ifndef CUPEL_MSLC_KERNEL_H
 #define CUPEL_MSLC_KERNEL_H
@@ -17,7 +18,15 @@
 
 #include <llvm-c/Core.h>
 
-enum { MSLC_THREAD = 0, MSLC_DEVICE = 1, MSLC_CONSTANT = 2, MSLC_THREADGROUP = 3 };
+enum {
+    MSLC_THREAD = 0,
+    MSLC_DEVICE = 1,
+    MSLC_CONSTANT = 2,
+    MSLC_THREADGROUP = 3,
+    /* `coherent(device) device`: the addresses of MSLC_DEVICE, and an addrspacecast between the two
+     * changes nothing. With a fence, an access here is seen by other threadgroups. */
+    MSLC_COHERENT = 5,
+};
 
 /* Built-in arguments have become calls, so only these remain as the function's parameters. */
 typedef struct {
