@@ -1,0 +1,102 @@
+#include "service/server.h"
+
+#include "compiler/compiler.h"
+#include "mslc/mslc.h"
+#include "service/protocol.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool malformed(Diagnostics *diagnostics)
+{
+    return diagnose_error(diagnostics, NO_LOCATION,
+                          "the runtime library and the compiler are of different releases; "
+                          "check CUPEL_ROOT");
+}
+
+static bool translate(Arena *arena, WireReader *request, Bytes *result, Diagnostics *diagnostics)
+{
+    const char *kernel_name = wire_get_string(request);
+    Variant variant;
+    variant.flags = wire_get_u32(request);
+    variant.stack_bytes = wire_get_u32(request);
+    Bytes encoded = wire_get_bytes(request);
+    if (request->failed)
+        return malformed(diagnostics);
+
+    Image image;
+    if (!image_read(arena, encoded, &image, diagnostics))
+        return false;
+    if (!image_is_intact(&image))
+        return diagnose_error(diagnostics, NO_LOCATION, "the program's device code is damaged");
+    Translation translation;
+    if (!compiler_translate(arena, &image, kernel_name, variant, &translation, diagnostics))
+        return false;
+    Text out = {.arena = arena};
+    translation_write(&out, &translation);
+    *result = text_bytes(&out);
+    return true;
+}
+
+static bool build(Arena *arena, WireReader *request, Bytes *result, Diagnostics *diagnostics)
+{
+    MslcRequest decoded = mslc_request_read(arena, request);
+    if (request->failed)
+        return malformed(diagnostics);
+    return mslc_build(arena, &decoded, result, diagnostics);
+}
+
+static bool carry_out(Arena *arena, Bytes message, Bytes *result, Diagnostics *diagnostics)
+{
+    WireReader request = {.rest = message};
+    if (wire_get_u32(&request) != PROTOCOL_VERSION)
+        return malformed(diagnostics);
+    switch (wire_get_u32(&request)) {
+    case REQUEST_TRANSLATE: return translate(arena, &request, result, diagnostics);
+    case REQUEST_BUILD: return build(arena, &request, result, diagnostics);
+    default: return malformed(diagnostics);
+    }
+}
+
+static bool serve_one(Arena *arena, int socket)
+{
+    Bytes request, result = {0};
+    if (!message_receive(arena, socket, &request))
+        return false;
+    Diagnostics diagnostics = {.text.arena = arena};
+    bool succeeded = carry_out(arena, request, &result, &diagnostics);
+
+    Text reply = {.arena = arena};
+    wire_put_u32(&reply, succeeded);
+    wire_put_string(&reply, text_string(&diagnostics.text));
+    wire_put_bytes(&reply, succeeded ? result : string_bytes(""));
+    return message_send(socket, text_bytes(&reply));
+}
+
+int service_serve(void)
+{
+    struct stat input;
+    if (fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) {
+        fprintf(stderr, "cupel: `serve` is for the runtime, which starts it when it needs it\n");
+        return 2;
+    }
+    /* Neither a stray print nor a child such as clang may reach the socket. */
+    int socket = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (socket < 0 || !freopen("/dev/null", "r", stdin))
+        return 1;
+    if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0 && !freopen("/dev/null", "w", stdout))
+        return 1;
+    /* The program decides what Ctrl-C means, and what it ignores must not hide clang's status. */
+    signal(SIGINT, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+
+    for (bool connected = true; connected;) {
+        Arena arena = {0};
+        connected = serve_one(&arena, socket);
+        arena_free(&arena);
+    }
+    return 0;
+}
