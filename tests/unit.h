@@ -7,7 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* cmocka has a SourceLocation of its own. */
+#define SourceLocation CmockaSourceLocation
 #include <cmocka.h>
+#undef SourceLocation
 
 /* SplitMix64: property tests are seeded, so a failure repeats. */
 static inline uint64_t next_random(uint64_t *seed)

@@ -1,0 +1,2 @@
+cupel_component(compiler)
+target_link_libraries(cupel_compiler PUBLIC cupel_image cupel_llvm)
