@@ -1,0 +1,16 @@
+include(layout.cmake)
+if(EXISTS "${PROJECT_SOURCE_DIR}/src/runtime/CMakeLists.txt")
+    add_subdirectory(forwarder)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c mend/*.c)
+cupel_component(driver ${sources})
+target_link_libraries(cupel_driver PUBLIC cupel_image cupel_llvm)
+target_link_libraries(cupel_driver PUBLIC cupel_compiler cupel_mslc)
+
+foreach(program nvcc cupel)
+    add_executable(${program} main/${program}.c)
+    target_link_libraries(${program} PRIVATE cupel_driver -Wl,--unresolved-symbols=ignore-all)
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CUPEL_TOOLKIT}/bin")
+endforeach()
+target_link_libraries(cupel PRIVATE cupel_service_server)

@@ -1,0 +1,64 @@
+/* cupel: the toolkit's own commands. */
+#include "driver/tools.h"
+
+#include "driver/report.h"
+#include "service/server.h"
+
+#include <stdio.h>
+
+static int serve(Arena *arena, StringList words)
+{
+    (void)arena;
+    return words.count ? !report_fatal("'serve' takes no arguments") : service_serve();
+}
+
+static const struct {
+    const char *name, *arguments, *summary;
+    int (*run)(Arena *arena, StringList words);
+} tools[] = {
+    {"compile", "[--emit=ir|msl|exe] [--entry KERNEL] [nvcc options] FILE",
+     "Show what a source becomes, or build it as nvcc does", tool_compile},
+    {"check", "[--policy] [--std=3.1|3.2|4.0] FILE.metal...",
+     "Check MSL by Apple's rules, and with --policy by cupel's own too", tool_check},
+    {"serve", "", "Compile kernels for a running program, which starts this itself", serve},
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("Usage: cupel COMMAND ..., cupel --help or cupel --version\n", stream);
+    for (size_t i = 0; i < COUNT_OF(tools); i++)
+        fprintf(stream, "\ncupel %s %s\n    %s.\n", tools[i].name, tools[i].arguments,
+                tools[i].summary);
+}
+
+static bool asks_for_help(const char *word)
+{
+    return string_equals(word, "--help") || string_equals(word, "-h");
+}
+
+int main(int count, char **arguments)
+{
+    report_as("cupel");
+    if (count < 2) {
+        print_usage(stderr);
+        return 1;
+    }
+    if (asks_for_help(arguments[1]) || (count > 2 && asks_for_help(arguments[2]))) {
+        print_usage(stdout);
+        return 0;
+    }
+    if (string_equals(arguments[1], "--version")) {
+        puts("cupel " CUPEL_VERSION);
+        return 0;
+    }
+    for (size_t i = 0; i < COUNT_OF(tools); i++) {
+        if (string_equals(arguments[1], tools[i].name)) {
+            Arena arena = {0};
+            StringList words = {.items = (const char **)arguments + 2, .count = (size_t)count - 2};
+            int status = tools[i].run(&arena, words);
+            arena_free(&arena);
+            return status;
+        }
+    }
+    return !report_fatal("Unknown command '%s'; cupel --help lists them", arguments[1]);
+}

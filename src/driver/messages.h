@@ -1,0 +1,10 @@
+/* Reading what clang prints. */
+#ifndef CUPEL_DRIVER_MESSAGES_H
+#define CUPEL_DRIVER_MESSAGES_H
+
+#include "support/map.h"
+
+/* Prints the errors and warnings of `log` that are not yet in `printed`, with their notes. */
+void messages_print_new(Arena *arena, const char *log, Map *printed);
+
+#endif

@@ -1,0 +1,115 @@
+#include "driver/stages.h"
+
+#include "mslc/mslc.h"
+
+#include <string.h>
+
+/* A demangled kernel reads `void space::name<arguments>(parameters)`, or some part of that. */
+static bool is_named(Arena *arena, const ImageKernel *kernel, const char *entry)
+{
+    const char *full = compiler_demangle(arena, kernel->name);
+    if (string_equals(kernel->name, entry) || string_equals(full, entry))
+        return true;
+    const char *name = string_starts_with(full, "void ") ? full + strlen("void ") : full;
+    for (const char *start = name; start; start = strstr(start, "::")) {
+        start += string_starts_with(start, "::") ? 2 : 0;
+        if (string_starts_with(start, entry) && strchr("<(", start[strlen(entry)]))
+            return true;
+    }
+    return false;
+}
+
+static bool print_kernel(Arena *arena, const Image *image, const ImageKernel *kernel, Stage stage,
+                         Text *out, Diagnostics *diagnostics)
+{
+    Translation translation = {0};
+    bool printed = stage == STAGE_IR ? compiler_print_ir(arena, image->bitcode, kernel->name,
+                                                         &translation.source, diagnostics)
+                                     : compiler_translate(arena, image, kernel->name, (Variant){0},
+                                                          &translation, diagnostics);
+    if (printed)
+        text_format(out, "%s%s", out->size ? "\n" : "", translation.source);
+    return printed;
+}
+
+bool stages_print(Arena *arena, Bytes encoded, Stage stage, const char *entry, Text *out,
+                  Diagnostics *diagnostics)
+{
+    Image image;
+    if (!image_read(arena, encoded, &image, diagnostics))
+        return false;
+    if (stage == STAGE_IR && !entry) {
+        const char *text;
+        bool printed = compiler_print_ir(arena, image.bitcode, NULL, &text, diagnostics);
+        text_add(out, printed ? text : "");
+        return printed;
+    }
+
+    FOR_EACH (kernel, image.kernels)
+        if ((!entry || is_named(arena, kernel, entry)) &&
+            !print_kernel(arena, &image, kernel, stage, out, diagnostics))
+            return false;
+    if (out->size)
+        return true;
+    if (!entry)
+        return diagnose_error(diagnostics, NO_LOCATION, "there is no kernel to translate");
+    diagnose_error(diagnostics, NO_LOCATION, "there is no kernel named '%s'", entry);
+    FOR_EACH (kernel, image.kernels)
+        diagnose_note(diagnostics, NO_LOCATION, "there is %s",
+                      compiler_demangle(arena, kernel->name));
+    return false;
+}
+
+static bool keep_text(Build *build, const char *name, const char *suffix, const Text *text)
+{
+    return build_write(build, build_intermediate(build, name, suffix), text_bytes(text));
+}
+
+/* What cannot be printed is left out: keeping files must not change whether a build succeeds. */
+bool stages_keep(Build *build, const char *name, Bytes encoded)
+{
+    Arena scratch = {0};
+    Diagnostics diagnostics = {.text.arena = &scratch};
+    Text ir = {.arena = &scratch};
+    Image image = {0};
+    bool kept = !image_read(&scratch, encoded, &image, &diagnostics) ||
+                !stages_print(&scratch, encoded, STAGE_IR, NULL, &ir, &diagnostics) ||
+                keep_text(build, name, ".ll", &ir);
+    FOR_EACH (kernel, image.kernels) {
+        Text msl = {.arena = &scratch};
+        if (kept && print_kernel(&scratch, &image, kernel, STAGE_MSL, &msl, &diagnostics))
+            kept =
+                keep_text(build, name, arena_format(&scratch, ".%.100s.metal", kernel->name), &msl);
+    }
+    report_diagnostics(&diagnostics);
+    arena_free(&scratch);
+    return kept;
+}
+
+static bool verify_kernel(Arena *arena, const Image *image, const ImageKernel *kernel,
+                          Diagnostics *diagnostics)
+{
+    Translation translation;
+    if (!compiler_translate(arena, image, kernel->name, (Variant){0}, &translation, diagnostics))
+        return false;
+    MslcSource source = {.name = compiler_demangle(arena, kernel->name),
+                         .text = translation.source,
+                         .language = translation.language,
+                         .policy = true};
+    return mslc_check(arena, &source, diagnostics);
+}
+
+bool stages_verify(Build *build, Bytes encoded, Diagnostics *diagnostics)
+{
+    Image image;
+    if (!image_read(build->arena, encoded, &image, diagnostics))
+        return false;
+    bool verified = true;
+    FOR_EACH (kernel, image.kernels) {
+        build_show(build, "(cupel) verify %s", kernel->name);
+        Arena scratch = {0};
+        verified &= verify_kernel(&scratch, &image, kernel, diagnostics);
+        arena_free(&scratch);
+    }
+    return verified;
+}

@@ -1,0 +1,19 @@
+/* Showing and checking what an image becomes. A program translates each kernel at its first
+ * launch; these do so at build time. */
+#ifndef CUPEL_DRIVER_STAGES_H
+#define CUPEL_DRIVER_STAGES_H
+
+#include "driver/build.h"
+
+typedef enum { STAGE_IR, STAGE_MSL } Stage;
+
+/* Prints the kernels that `entry` names (mangled, plain, or with template arguments), or all of
+ * them if it is NULL. */
+bool stages_print(Arena *arena, Bytes image, Stage stage, const char *entry, Text *out,
+                  Diagnostics *diagnostics);
+/* Writes the IR, and the MSL of each kernel, as intermediate files. */
+bool stages_keep(Build *build, const char *name, Bytes image);
+/* Has each kernel's MSL checked. */
+bool stages_verify(Build *build, Bytes image, Diagnostics *diagnostics);
+
+#endif
