@@ -1,0 +1,366 @@
+/* Written by `constants.py double`. */
+
+static const Pair LN2 = {0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};
+static const Pair LOG2_E = {0x1.71547652b82fep+0, 0x1.777d0ffda0d24p-56};
+static const Pair LOG10_2 = {0x1.34413509f79ffp-2, -0x1.9dc1da994fd21p-59};
+static const real LOG2_10 = 0x1.a934f0979a371p+1;
+static const real EXP[] = {
+    0x1.0000000000005p-1, 0x1.555555555553dp-3, 0x1.5555555552116p-5, 0x1.1111111118205p-7,
+    0x1.6c16c17f2c438p-10, 0x1.a01a017988378p-13, 0x1.a019a6a93778dp-16, 0x1.71de7e67d9fbap-19,
+    0x1.28a288a5135a3p-22, 0x1.ae7a752444224p-26
+};
+static const real EXP2[] = {
+    0x1.62e42fefa39efp-1, 0x1.ebfbdff82c5a6p-3, 0x1.c6b08d704a183p-5, 0x1.3b2ab6fb9fd45p-7,
+    0x1.5d87fe7888b71p-10, 0x1.4309130f89769p-13, 0x1.ffcbfcdba74fdp-17, 0x1.62bfc604a52d1p-20,
+    0x1.b524226c00cd6p-24, 0x1.e61de1ebc0bf4p-28, 0x1.eafe512fecd39p-32
+};
+static const real EXP10[] = {
+    0x1.26bb1bbb55516p+1, 0x1.53524c73cea78p+1, 0x1.0470591de2b7bp+1, 0x1.2bd7609fd4d4p+0,
+    0x1.1429ffd20e008p-1, 0x1.a7ed70a26bba4p-3, 0x1.16e4df2c2fdc4p-4, 0x1.41165d833e792p-6,
+    0x1.48991d9266f37p-8, 0x1.2f75634926301p-10, 0x1.f906cf13fe7e6p-13
+};
+static const real TANH_LIMIT = 0x1.ap-1;
+static const real TANH[] = {
+    -0x1.5555555555505p-2, 0x1.111111110c6eep-3, -0x1.ba1ba1b717581p-5, 0x1.664f4803560ccp-6,
+    -0x1.226e28e62f0afp-7, 0x1.d6d23cf8fd9e8p-9, -0x1.7d92016aaa201p-10, 0x1.34d1bd9c68cf5p-11,
+    -0x1.efb3e3182860dp-13, 0x1.7fa24ed9ce35bp-14, -0x1.0916cd9e25e9bp-15, 0x1.165bc603cabf3p-17,
+    -0x1.3a704526178d7p-20
+};
+
+static const Pair SHORT_LN2 = {0x1.62e42fefa38p-1, 0x1.ef35793c7673p-45};
+static const Pair LOG10_E = {0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57};
+static const Pair TWO_THIRDS = {0x1.5555555555555p-1, 0x1.5555555555555p-55};
+static const Pair SQRT_HALF = {0x1.6a09e667f3bcdp-1, -0x1.bdd3413b26456p-55};
+static const real LOG[] = {
+    0x1.9999999999b46p-2, 0x1.2492492455a66p-2, 0x1.c71c723013e35p-3, 0x1.745ce910ca9cbp-3,
+    0x1.3b1f0ea55ec38p-3, 0x1.0f7d00c562fb4p-3, 0x1.0e5bdf22d7e8p-3
+};
+
+static const Pair HALF_PI = {0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
+static const real HALF_PI_REST = -0x1.f1976b7ed8fbcp-110;
+static const real TWO_OVER_PI = 0x1.45f306dc9c883p-1;
+static const real COS[] = {
+    -0x1p-1, 0x1.5555555555549p-5, -0x1.6c16c16c14c3bp-10, 0x1.a01a019c36c91p-16,
+    -0x1.27e4f7b5bab1cp-22, 0x1.1ee9b51f65aa7p-29, -0x1.8f9344179d308p-37
+};
+static const real SIN[] = {
+    -0x1.5555555555555p-3, 0x1.111111111108cp-7, -0x1.a01a01a007215p-13, 0x1.71de3a408fc0cp-19,
+    -0x1.ae643df51b3d5p-26, 0x1.611522629f6fep-33, -0x1.a59f0b2098ff6p-41
+};
+static const real ASIN[] = {
+    0x1.5555555555399p-3, 0x1.333333336d0c6p-4, 0x1.6db6db438bf1dp-5, 0x1.f1c72bdb3836fp-6,
+    0x1.6e89fd4d337c6p-6, 0x1.1c6b575742861p-6, 0x1.c70876a6feda2p-7, 0x1.8e7ce740fc94ep-7,
+    0x1.ae2946e15bc09p-8, 0x1.3e5cdb40af60fp-6, -0x1.075a90079030dp-6, 0x1.04975b2137fa3p-5
+};
+static const real ATAN[] = {
+    -0x1.555555555541ap-2, 0x1.9999999980c54p-3, -0x1.2492491f00d45p-3, 0x1.c71c707e39cbdp-4,
+    -0x1.745d00489bd71p-4, 0x1.3b129f8d3ac9fp-4, -0x1.1108135f59fabp-4, 0x1.e17286e0dc9d3p-5,
+    -0x1.ad1d3c54bf2d9p-5, 0x1.7ea4ed9c4deffp-5, -0x1.4eb75e17df564p-5, 0x1.16206c65d806dp-5,
+    -0x1.a499fbade7921p-6, 0x1.1397e6863be52p-6, -0x1.291161f6fd573p-7, 0x1.f0e78059cda5ep-9,
+    -0x1.2aced437a67e3p-10, 0x1.c824eb3657937p-13, -0x1.4a2bb05843febp-16
+};
+
+static const real ERF[] = {
+    0x1.06eba8214db68p-3, -0x1.812746b0379b1p-2, 0x1.ce2f21a04082ep-4, -0x1.b82ce311eba5fp-6,
+    0x1.565bccf79918cp-8, -0x1.c02db00a4932ep-11, 0x1.f9a2b66c1a28p-14, -0x1.f4ca130bd4b37p-17,
+    0x1.b97dc7cd14904p-20, -0x1.5bfb9f8386962p-23, 0x1.d6d1129df1c7dp-27, -0x1.aadfed8c5cab7p-31
+};
+static const real ERF_LIMIT = 0x1.8p+2;
+static const real LOG_ERFC[] = {
+    -0x1.d97fbf27aa2a2p+0, -0x1.51c9b0006c1cap+1, -0x1.afabc11a2ea8dp-1, -0x1.5477f09550ec9p-5,
+    0x1.48c9d2cf10d5cp-7, -0x1.033f4982f6cb5p-9, 0x1.f1ac465793099p-13, 0x1.b982be64dfb42p-16,
+    -0x1.c8f0b189a1db1p-16, 0x1.462c27ec82035p-17, -0x1.249e5a6d68dc5p-19, 0x1.0108eefdeda74p-22,
+    0x1.57026b49c4bfdp-25, -0x1.c8cca733bc4d9p-26, 0x1.ce88ae1f8b25dp-28, -0x1.151ce9c10ba42p-30,
+    0x1.7fb07ab996a58p-34, -0x1.dbd1a1efa881fp-39
+};
+static const real ERFCX_PIVOT = 0x1p+2;
+static const real ERFCX[] = {
+    0x1.dd2c8b74febf8p-3, -0x1.1df1ad154a287p-3, 0x1.f7f5df66fbf92p-7, 0x1.16ecefcfa4d75p-4,
+    -0x1.9ddb23c3e0717p-4, 0x1.7fee004e1e5e5p-4, -0x1.0fb06dfee77dep-4, 0x1.3079edf524bfp-5,
+    -0x1.0962386d643bep-6, 0x1.49c672df1ac9p-8, -0x1.8d4aaaa7fe0adp-11, -0x1.a1df5d4974bddp-13,
+    0x1.3be12c65f3db2p-13, -0x1.99538ddc9a65dp-16, -0x1.78a7457488cbcp-17, 0x1.7ef6eaa3f0f09p-18,
+    0x1.400af17a3c87ep-22, -0x1.b8d3f744bcc24p-21, 0x1.3173c61896b99p-24, 0x1.c8c1706da9c6bp-24,
+    -0x1.1906bd23c3a14p-26, -0x1.a8579f5d7764cp-27, 0x1.aff246d11c00bp-30, 0x1.001a5108cf61fp-30
+};
+static const real ERFINV_CENTRE[][21] = {
+    {0x0p+0, 0x1p-1, 0x0p+0, 0x1.013c0f35f5f18p+0, 0x1.49f92625b49b1p-54, 0x1.ef212c8f3a671p-3,
+    0x1.03545a4823bdcp-7, -0x1.43fdd851b57d7p-9, -0x1.1b43f3c551bfep-17, 0x1.8c9489b9ed012p-15,
+    -0x1.9e4f27ef8dccfp-20, -0x1.00aad4e5920b5p-20, 0x1.0e571df7f6a18p-24, 0x1.4e32257c95654p-26,
+    -0x1.0e25cb932dac7p-29, -0x1.8f166770c0027p-32, 0x1.2ba083363fb78p-34, -0x1.0cc84391c0adcp-34,
+    -0x1.20cea59045155p-35, 0x1.3033e9f2fec6bp-34, 0x1.16e66a073b607p-35},
+    {0x1p+0, 0x1.4p+1, 0x0p+0, 0x1.805c5cfcedef5p+0, -0x1.4d683ed0bdcadp-54, 0x1.f91e8993f0d0ap-3,
+    -0x1.11c3c302dfc5cp-8, -0x1.4863cdfb5abb5p-10, 0x1.c9b437ed05d3dp-13, -0x1.4f47fe9cd726ap-18,
+    -0x1.ca9227a80cb24p-19, 0x1.010381e304624p-21, 0x1.ccff3218a19b2p-27, -0x1.753137fe8e547p-27,
+    0x1.f2d005ab9e41ap-31, 0x1.074ee1b8286c9p-33, -0x1.11c0e6d07f31dp-35, 0x1.dd290fca1505p-41,
+    0x1.317fbc9de0ed8p-41, -0x1.0b8fbbfd2abf2p-44, -0x1.355fbbb1b299bp-48},
+};
+static const real ERFINV_TAIL[][29] = {
+    {0x1p+1, 0x1.8p+1, 0x0p+0, 0x1.6a9efbd66eae6p+1, 0x1.5929265eed8bbp-53, 0x1.006dca7a9c22bp+0,
+    0x1.3582c8114bd9ep-7, -0x1.f4f1c6f0c5d53p-8, 0x1.7495888ebe42p-8, -0x1.d2754fd0ad82bp-9,
+    0x1.84f3ed647dd99p-10, -0x1.3843113c4be7bp-13, -0x1.28e09ef1b099ap-12, 0x1.aeffef49b2918p-13,
+    -0x1.85bd7b02c2bfdp-15, -0x1.7fc15cc5a6803p-16, 0x1.7002c6fee2dc6p-16, -0x1.8f04ebb0caebp-18,
+    -0x1.bbdca2a411814p-20, 0x1.0bc55a84e1f88p-19, -0x1.58f114483432ap-21, -0x1.2fd8385804749p-24,
+    0x1.6293c06c99ddcp-23, -0x1.3ea3a5ed366cdp-24, 0x1.0b6c2aa4b4ecp-31, 0x1.2d9baad640a0fp-26,
+    -0x1.a818231946f0ap-28, -0x1.851e3c1f4577ep-30, 0x1.e3425e52c8bc2p-31},
+    {0x1p+2, 0x1.8p+2, 0x0p+0, 0x1.7708d123a9941p+2, 0x1.443e60db14553p-52, 0x1.02757b354a823p+0,
+    -0x1.efcf027ca1f7fp-12, -0x1.6814b00c5c38p-15, 0x1.6a07330eb13f3p-16, -0x1.6775ecc22ee93p-18,
+    0x1.28c7da282563p-20, -0x1.c0912c242bb12p-23, 0x1.41244381984fcp-25, -0x1.bab49c36143dap-28,
+    0x1.28d3d5be2f5ddp-30, -0x1.8988389a01a3dp-33, 0x1.13c8ec6d25f47p-35, -0x1.e5b84623c3347p-38,
+    0x1.1a7c8aae0c5e5p-39, -0x1.cccf1359bd724p-41, 0x1.2b4b8e3fdc287p-41, -0x1.33960092a63fcp-42,
+    0x1.28ab05fb585ccp-44, -0x1.b029792e15fd4p-47, 0x1.caafbb31a25c6p-47, -0x1.ad23c67b4a016p-48,
+    0x1.86e5724357371p-53, 0x1.014bed0ec58a5p-51, -0x1.62fbfb178f9d7p-54},
+    {0x1p+3, 0x1.8p+3, 0x0p+0, 0x1.7cd7582f8db36p+3, 0x1.005d224d61cb1p-55, 0x1.0138bcf01f704p+0,
+    -0x1.0abe739519d5ep-12, 0x1.bd4bd58e2b8c8p-17, -0x1.490342c1dd1c2p-21, 0x1.3cc1511611277p-26,
+    0x1.834308bf61449p-31, -0x1.db4ef18536717p-33, 0x1.01186723fca3cp-35, -0x1.c8161cf76c1a8p-39,
+    0x1.715216e5ecf95p-42, -0x1.1beafc1ae8a5ap-45, 0x1.a48b70121a8dap-49, -0x1.2cb370a61d863p-52,
+    0x1.bca0b7107038fp-56, -0x1.66beaf9957ff1p-59, 0x1.18b208cddef3fp-63, 0x1.5f0b6b5e212p-67,
+    0x1.8839a584ac7c7p-68, -0x1.571736b6c9ed6p-70, -0x1.721b44d4acc59p-73, 0x1.ce4a16cda2efdp-76,
+    0x1.305b09f200916p-78, -0x1.48c5be1dd337cp-82, -0x1.8ac815409df38p-85},
+    {0x1p+4, 0x1.6p+4, 0x0p+0, 0x1.5eeb42ba03487p+4, -0x1.54c4701cdb826p-50, 0x1.0085c451a6485p+0,
+    -0x1.2341b5c749fa1p-14, 0x1.48f7b4cdd981p-19, -0x1.776bfacbd4c9bp-24, 0x1.aa543e6212cfcp-29,
+    -0x1.db366654fc5b6p-34, 0x1.fee38f6a5e052p-39, -0x1.010c41df88d22p-43, 0x1.c3ffcad665139p-49,
+    -0x1.12ff24cf860ccp-54, -0x1.81ed3f87c2a4ep-62, 0x1.f45a75ff7d51ap-63, -0x1.86042452e0ae9p-65,
+    -0x1.d2baeb99fab96p-70, 0x1.6088ea6719c0dp-70, 0x1.0a5e1e7e2c8f8p-73, -0x1.59ca1e1f86f41p-75,
+    -0x1.e50b4394f2f21p-79, 0x1.9857b2a937508p-81, 0x1.202f032492e5ep-84, -0x1.1629f010f59e3p-87,
+    -0x1.87e58e3a8708dp-91, 0x1.4b0df82169cd5p-95, 0x1.d235fa2f1f128p-99},
+};
+
+static const Pair LOG_PI = {0x1.250d048e7a1bdp+0, 0x1.7abf2ad8d5088p-57};
+static const Pair STIRLING_CONSTANT = {0x1.acfe390c97d69p-2, 0x1.3494bc9001442p-56};
+static const real STIRLING[] = {
+    0x1.5555555555544p-4, -0x1.6c16c16b25907p-9, 0x1.a019fa0fae01ep-11, -0x1.380cf3da887b3p-11,
+    0x1.b6883e8f6574bp-11, -0x1.ac0c4c929c19cp-10
+};
+static const real LOG_GAMMA[][23] = {
+    {0x1.8p-1, 0x1p+0, 0x0p+0, 0x0p+0, 0x0p+0, -0x1.2788cfc6fb619p-1, 0x1.a51a6625307d2p-1,
+    -0x1.9a4d55beab1a1p-2, 0x1.151322ac7de19p-2, -0x1.a8b9c17aea39bp-3, 0x1.5b40cb0f8b44ap-3,
+    -0x1.2703a1b03349cp-3, 0x1.010b36d0cd7cdp-3, -0x1.c8068d772639ep-4, 0x1.9a01dfa336428p-4,
+    -0x1.7486f1cd0327dp-4, 0x1.55698e19d6d7ap-4, -0x1.3bab79ef16906p-4, 0x1.24ddddaf97f7p-4,
+    -0x1.08747e125ce1ap-4, 0x1.f42d275115d5p-5, -0x1.375ff388f6dfep-4, 0x1.1defb15bef908p-4},
+    {0x1.4p+0, 0x1.8p+0, 0x0p+0, -0x1.eeb95b094c191p-4, -0x1.34686bb696335p-58,
+    0x1.2aed059bd608ap-5, 0x1.de9e64df22ef3p-2, -0x1.1ae55b1807268p-3, 0x1.e0f840dad5fa4p-5,
+    -0x1.da59d5374bf17p-6, 0x1.f9ca39dafacfp-7, -0x1.1a8ba4efa92b4p-7, 0x1.456f1aa674326p-8,
+    -0x1.7edb824b67f1ep-9, 0x1.c9737b2239f6ap-10, -0x1.1489e5725b92cp-10, 0x1.5175e0eae5857p-11,
+    -0x1.9f1859c7293e9p-12, 0x1.0189f5fccb0a6p-12, -0x1.3ce97fae5b0abp-13, 0x1.74f8a15b9d24cp-14,
+    -0x1.1dacec7b35a0dp-14, 0x1.026e99daac61p-14},
+    {0x1.cp+0, 0x1p+1, 0x0p+0, 0x0p+0, 0x0p+0, 0x1.b0ee6072093cep-2, 0x1.4a34cc4a60fa6p-2,
+    -0x1.13e001a5575b8p-4, 0x1.51322ac7d87bbp-6, -0x1.e404fc21a249ap-8, 0x1.7add6ead53befp-9,
+    -0x1.38ac5c23c134cp-10, 0x1.0b36afbdff85fp-11, -0x1.d3fd515e0005ap-13, 0x1.a1278bb1b37ddp-14,
+    -0x1.78dce1538584ap-15, 0x1.5812038bf95fp-16, -0x1.3d0a55978e9a5p-17, 0x1.2649dd9498a64p-18,
+    -0x1.0d3d56173a2e6p-19, 0x1.bcf7393480af1p-21, -0x1.12ae0ce2fd39dp-22, 0x1.5e9904ee02ee5p-25},
+};
+
+static const real J0[][20] = {
+    {0x0p+0, 0x1.8p-1, 0x0p+0, 0x1.ba7df6a752a19p-1, -0x1.713b061833855p-56, -0x1.65a01d66b68bcp-2,
+    -0x1.982670c5b1de1p-3, 0x1.62babcf4f0a3dp-5, 0x1.8cd6eea108d26p-7, -0x1.d70cd7c67653dp-10,
+    -0x1.5bc1727d4f36fp-12, 0x1.39444434b5adep-15, 0x1.58c6968dc1e4p-18, -0x1.f468f2497bc19p-22,
+    -0x1.b6c7608d5bf39p-25, 0x1.0a824c3a05ec1p-28, 0x1.8467e99dcd9cdp-32, -0x1.8354439561958p-36,
+    -0x1.f57149e03f72ep-40, -0x1.9b01ac0a69caap-42},
+    {0x1.8p+0, 0x1.33d152e971b4p+1, -0x1.0f539d7da258ep-53, 0x0p+0, 0x0p+0, -0x1.09cdb3655128p-1,
+    0x1.ba1deea029493p-4, 0x1.cfae864368c94p-5, -0x1.1bb1cbe1a3f86p-7, -0x1.1f992590c8f24p-9,
+    0x1.15382ba055ca3p-12, 0x1.6ed3b9e7e492ap-15, -0x1.232c77b519b04p-18, -0x1.1cce2ba059341p-21,
+    0x1.7ff96e41a4015p-25, 0x1.294f47d828655p-28, -0x1.5c173e5fe69bep-32, -0x1.bc81247601887p-36,
+    0x1.c2042df1dace1p-40, 0x1.bcfe62229e019p-44},
+    {0x1.cp+1, 0x1p+2, 0x0p+0, -0x1.96ae7093e94f9p-2, -0x1.cd1653cf13e7ap-56, 0x1.0e8372dfaeab5p-4,
+    0x1.85c63965ee64ep-3, -0x1.aceba36516be7p-6, -0x1.93f0826747bccp-7, 0x1.6dccf7862fb0fp-10,
+    0x1.62cae0c534dfcp-12, -0x1.0f64e4d3d570dp-15, -0x1.5c9866602b034p-18, 0x1.cc7149f709211p-22,
+    0x1.b6f1a48ea7aeep-25, -0x1.fc7e2ccee8ff5p-29, -0x1.7fe4af980e408p-32, 0x1.b1613385ca984p-38,
+    0x1.088e846e06368p-40, 0x1.2132d6f2cc453p-36},
+    {0x1.2p+2, 0x1.6148f5b2c2e45p+2, 0x1.75054cd60a517p-54, 0x0p+0, 0x0p+0, 0x1.5c6e60a097823p-2,
+    -0x1.f8f72e7a848ep-6, -0x1.b2150cb41e8ffp-5, 0x1.2f7ffe9025673p-8, 0x1.27e31fe9ac131p-9,
+    -0x1.6f641f418cb6ap-13, -0x1.863f481d5ae22p-15, 0x1.ad77d73ba7923p-19, 0x1.32e6db7f208d7p-21,
+    -0x1.2da374dc58685p-25, -0x1.41d8681c515dfp-28, 0x1.1cfd2ef39f5f8p-32, 0x1.e3c1e4e38ad9ep-36,
+    -0x1.7f54c3bcce6f5p-40, -0x1.2a186b3b08dbap-43},
+    {0x1.ap+2, 0x1.dp+2, 0x0p+0, 0x1.2b013ddfbec0bp-2, 0x1.caf0ff61aee8ep-56, -0x1.18e920168c57p-4,
+    -0x1.21517a8f84f2bp-3, 0x1.22207637f7b5ap-6, 0x1.5f8ff4e4eef8fp-7, -0x1.1f0c4462f8a5ap-10,
+    -0x1.4864f81622a88p-12, 0x1.d37910aa1cf75p-16, 0x1.4aa0867b9bf68p-18, -0x1.a3e93e5e3496dp-22,
+    -0x1.a4061de6e259p-25, 0x1.e23795fc8281bp-29, 0x1.70d0c2a316bc8p-32, -0x1.7e586f180ccebp-36,
+    -0x1.d904fc052fe48p-40, -0x1.f9dbdea010604p-50},
+};
+static const real Y0[][23] = {
+    {0x1p-1, 0x1.4p-1, 0x0p+0, -0x1.1c3545a563b4ap-2, 0x1.2126570a3cd67p-57, 0x1.3797262d3470dp+0,
+    -0x1.ab7e1edefafadp-1, 0x1.8605ea4a2953ep-1, -0x1.01bf3f4fa11f4p+0, 0x1.5143eefa438e2p+0,
+    -0x1.c37f070d2a498p+0, 0x1.367de637d6d43p+1, -0x1.b379b0358a703p+1, 0x1.360623b025ac8p+2,
+    -0x1.bec71874be2dp+2, 0x1.4512c18dea3eap+3, -0x1.dcd1f41f80029p+3, 0x1.61507c55a6891p+4,
+    -0x1.08c319d8e40ep+5, 0x1.7439bddaca39dp+5, -0x1.e1880c47aac99p+5, 0x1.36c3de7f85733p+7,
+    -0x1.74131af7b93e5p+8},
+    {0x1.8p-1, 0x1.c982eb8d417eap-1, 0x1.ea9d270347f83p-56, 0x0p+0, 0x0p+0, 0x1.c24371844b88ap-1,
+    -0x1.f7e38a46d70fap-2, 0x1.c3b1338af3c41p-3, -0x1.cf18e6a4b771dp-3, 0x1.c068086c6233ap-3,
+    -0x1.a396a8015ffd3p-3, 0x1.9424b8ffcbfc6p-3, -0x1.8d35b64dd0d5ep-3, 0x1.8c08e84cba475p-3,
+    -0x1.8f7df89f347cep-3, 0x1.96d889df3acddp-3, -0x1.a1ab8f14af8c4p-3, 0x1.b066dab5a30f1p-3,
+    -0x1.c4685c0dfa885p-3, 0x1.d5a5c4b76e773p-3, -0x1.b8ad0b6c730bfp-3, 0x1.319843ca87b29p-3,
+    -0x1.af60e476aa918p-5},
+    {0x1.4p+0, 0x1.ap+0, 0x0p+0, 0x1.b7362a42dd8ffp-2, 0x1.9b84b45fb69d4p-56, 0x1.53a7b3f0dfb72p-2,
+    -0x1.441d73e1b39dep-2, 0x1.f505223bee024p-6, -0x1.371ca705f8a17p-8, 0x1.599ba9837680bp-7,
+    -0x1.8135700638dccp-8, 0x1.7e9369b2603a4p-9, -0x1.9edf7a305836ep-10, 0x1.caf6a3a72313fp-11,
+    -0x1.fee0ed38be1e8p-12, 0x1.1ebad431bec15p-12, -0x1.444f5d948f339p-13, 0x1.71c622dda0cacp-14,
+    -0x1.a72cef241868p-15, 0x1.d7ccfe54efc5bp-16, -0x1.10d99621fb104p-16, 0x1.9f639ed443ebdp-17,
+    -0x1.e0a285183fb92p-18},
+    {0x1p+1, 0x1.4p+1, 0x0p+0, 0x1.fe0628069e15dp-2, 0x1.3f5ca0601c199p-58, -0x1.2ad720f3af3a9p-3,
+    -0x1.c24187d5e1708p-3, 0x1.977cb3a53315ap-5, 0x1.0ebd002e3ba43p-7, -0x1.80d40330e0356p-11,
+    -0x1.6bd70c6210628p-11, 0x1.729c075239459p-13, -0x1.72eb2affe66a2p-15, 0x1.1f44b32eae905p-16,
+    -0x1.b1679a2156848p-18, 0x1.3be1b4475262bp-19, -0x1.d0e33035a3996p-21, 0x1.594718f866e72p-22,
+    -0x1.014f91ce7fd1ap-23, 0x1.7826a970535edp-25, -0x1.1bdeb65d77de1p-26, 0x1.0fe6ecb4fca52p-27,
+    -0x1.93efe39ff3e3ep-29},
+    {0x1.8p+1, 0x1.fa9534d98569cp+1, -0x1.f06ae7804384ep-54, 0x0p+0, 0x0p+0, -0x1.9c34256a12a0cp-2,
+    0x1.a09c9290367fp-5, 0x1.df6d59bf50e84p-5, -0x1.c116fdc598323p-8, -0x1.1e32bc4ef442dp-9,
+    0x1.99827651b475ep-13, 0x1.ab2c1fe33bf8fp-15, -0x1.486372273c81p-18, -0x1.3b21518f17c6ep-22,
+    -0x1.776f7fc60f4d7p-26, 0x1.452ab9b4982dep-26, -0x1.f69f98702d486p-29, 0x1.a67001039bca7p-31,
+    -0x1.98a72e32f479cp-33, 0x1.7c2abce6da3ecp-35, -0x1.774360aceb1b3p-37, 0x1.cc24d77e2e641p-39,
+    -0x1.8005358fd7ad3p-41},
+    {0x1.4p+2, 0x1.68p+2, 0x0p+0, -0x1.55efd3f6af1ecp-2, -0x1.ae01fdec5cefep-56,
+    0x1.09d6b9c3d05e2p-4, 0x1.4a1f2c6b2303dp-3, -0x1.4820769184b47p-6, -0x1.802b2fba0959p-7,
+    0x1.43feadb64a43ep-10, 0x1.563a66eb943acp-12, -0x1.ef85bdc9a2f31p-16, -0x1.5a1a5634e3a57p-18,
+    0x1.c242e12bbcd86p-22, 0x1.a10a35cefe078p-25, -0x1.c8c8471fc3cb6p-29, -0x1.a7e23a149c7c9p-32,
+    0x1.04710d5bc37f2p-35, -0x1.b81ddd1a40efbp-37, 0x1.d28ab7f440eb9p-41, 0x1.26bad5788290ap-36,
+    -0x1.bf4725a0e7762p-42, -0x1.4216d0bb0d868p-37},
+    {0x1.9p+2, 0x1.c581dc4e72103p+2, -0x1.9774a495f56cfp-54, 0x0p+0, 0x0p+0, 0x1.334cca0697a5bp-2,
+    -0x1.5aef611fc4d5bp-6, -0x1.8969c64cbf52p-5, 0x1.b2f14a955302fp-9, 0x1.1d35e85fedc3ep-9,
+    -0x1.26dd71e440449p-13, -0x1.8177e5207209bp-15, 0x1.6a9228c8e537bp-19, 0x1.34aa9d2866cbap-21,
+    -0x1.0a2a0191b8f19p-25, -0x1.445eca0eb210ep-28, 0x1.ffbbcb2b9443bp-33, 0x1.205a777c6d23ap-35,
+    -0x1.66974997cd236p-38, -0x1.0755b180f29f3p-38, 0x1.ba54490c7dedep-39, 0x1.524cff798c72ap-40,
+    -0x1.2d2e858db8883p-40},
+};
+static const real Y0_REGULAR[] = {
+    -0x1.2e4d699cbd01fp-4, 0x1.6bbcb410342ap-3, -0x1.075b1bbf42c5ep-6, 0x1.1a6206ba52b7ap-11,
+    -0x1.3e997d630ae08p-17, 0x1.bcea9fe442f4cp-24, -0x1.a97502d749134p-31
+};
+static const real P0[] = {
+    0x1.20dd750429b6dp-1, -0x1.44f923a4a811dp-5, 0x1.032cb1c03409dp-4, -0x1.4ac01dd89ee16p-2,
+    0x1.b69253b8b0d34p+1, -0x1.eeb55ee4b383cp+5, 0x1.9cfd6ceccd5f1p+10, -0x1.b08f7bc57b05ep+15,
+    0x1.cc3ba5a31f338p+20, -0x1.929c2dc991c0cp+25, 0x1.d5eacc7b8fb9dp+29, -0x1.05e2d6cba868ap+33
+};
+static const real Q0[] = {
+    -0x1.20dd750429b66p-4, 0x1.52838520a0f1ep-5, -0x1.066a0cf94389cp-3, 0x1.f3138c40b9e36p-1,
+    -0x1.b802a73ae4417p+3, 0x1.350f2e2188164p+8, -0x1.31126111805e9p+13, 0x1.6681ccc45ea07p+18,
+    -0x1.98e794da9d791p+23, 0x1.741bac7fb27fdp+28, -0x1.bc4061fe95e01p+32, 0x1.f5ec3c1ea9b93p+35
+};
+static const real I0[] = {
+    0x1p+0, 0x1.0000000000001p-2, 0x1.fffffffffff82p-7, 0x1.c71c71c71dce9p-12,
+    0x1.c71c71c6e0724p-18, 0x1.2345678f9fbep-24, 0x1.02e85b4c06055p-31, 0x1.522a6247c0626p-39,
+    0x1.52270cf169492p-47, 0x1.0b6a39fa10f99p-55, 0x1.510da8184c1acp-64, 0x1.a7e274c1000a2p-73
+};
+static const real I0_SCALED[][22] = {
+    {0x0p+0, 0x1p-5, 0x0p+0, 0x1.9a2444cad63c4p-2, 0x1.84b7074fdd828p-56, 0x1.a7a0f52d8b30ap-5,
+    0x1.fd45ca44d6f1dp-6, 0x1.25cd11bbd6213p-5, 0x1.02d40e5a7154dp-4, 0x1.3a08ca0b5ba36p-3,
+    0x1.ef681d92169ddp-2, 0x1.ea52dc9cb5136p+0, 0x1.2979d38ab8b5cp+3, 0x1.b4019b72f112cp+5,
+    0x1.836ca7f917ebap+8, 0x1.98938b92c2b9bp+11, 0x1.78d9470ee20e6p+14, 0x1.28431157cb859p+18,
+    0x1.ccf64081dd3e2p+23, 0x1.c17d500af1eb5p+27, -0x1.3ac536c9fe7a2p+31, -0x1.eac04b3ee46b5p+35},
+    {0x1p-4, 0x1.8p-4, 0x0p+0, 0x1.9d95f3db6c2d7p-2, 0x1.5378e75e757aep-57, 0x1.cb893ff82f00ap-5,
+    0x1.4669d4382f8d5p-5, 0x1.fddc9391df942p-5, 0x1.782a343583e43p-3, 0x1.c6382ef58caf4p-1,
+    0x1.e254321cc450fp+1, -0x1.31b65bd7a072p+4, -0x1.fe49c7fd46ad1p+8, -0x1.7dce72d9163d6p+10,
+    0x1.41a5ed0a512c2p+15, 0x1.7eda9fa86335bp+17, -0x1.ea201bf3f6dap+21, -0x1.3df9c9ad1b0b7p+23,
+    0x1.8c365a6b3238cp+28, -0x1.518ade9c19136p+29, -0x1.bb7a94f3259afp+34, 0x1.3f45fa45334cfp+37},
+    {0x1p-3, 0x1.8p-3, 0x0p+0, 0x1.a36701c1e0ad8p-2, -0x1.11e7c11d9195ap-59, 0x1.0e9b1d2f9ea58p-4,
+    0x1.212b6d156546cp-4, 0x1.0e5dc4d6105b5p-3, -0x1.cbb7da86a011ep-3, -0x1.7820637cf25acp+1,
+    0x1.48c5a33a61234p+1, 0x1.ccb9ff8c161dep+5, -0x1.6e33be9a26042p+7, -0x1.5e8a6eeaa8422p+9,
+    0x1.b0b040d233774p+12, -0x1.d43731ef2b68cp+13, -0x1.5ba1b18c7da35p+16, 0x1.a12362f1e1245p+19,
+    -0x1.5833decb2060ep+21, -0x1.3a3d9733d9e64p+22, 0x1.8c040c0e7a5a4p+26, -0x1.6d49981ed774ep+28},
+};
+
+static const real J1[][19] = {
+    {0x0p+0, 0x0p+0, 0x0p+0, 0x0p+0, 0x0p+0, 0x1p-1, -0x1.d6621c3a6cb6p-55, -0x1.ffffffffffe85p-5,
+    -0x1.ae3ec7724a0f1p-45, 0x1.555555564c4d1p-9, -0x1.4f5d56a8b7a8fp-39, -0x1.c71c6d3201333p-15,
+    -0x1.5b36f8bf4c044p-36, 0x1.6c1b3a5f89f42p-21, -0x1.4cb1d2c23e33dp-35, -0x1.823c91681811ep-28,
+    -0x1.32d60f40c6cb7p-36, 0x1.60fc67e88afc7p-35, -0x1.9767f6551cf8dp-40},
+    {0x1.8p+0, 0x1.2p+1, 0x0p+0, 0x1.18c50c47440ddp-1, 0x1.f529ab4b6a369p-55, -0x1.49acaa2116f52p-3,
+    -0x1.795b6928a754bp-3, 0x1.c2393af909076p-6, 0x1.8bfcef0479b8p-7, -0x1.50f9806a7a81bp-10,
+    -0x1.64eb663d53604p-12, 0x1.dd076358d1474p-16, 0x1.669c82d27e384p-18, -0x1.8bc4f169b3446p-22,
+    -0x1.cbba25b8bad29p-25, 0x1.b08f7cd9761e6p-29, 0x1.98b63d5016a6fp-32, -0x1.4ccdacf2d4ffep-36,
+    -0x1.06bd885a5d21bp-39},
+    {0x1.8p+1, 0x1.ea75575af6f09p+1, -0x1.60155a9d1b256p-53, 0x0p+0, 0x0p+0, -0x1.9c6cf582cbf7fp-2,
+    0x1.ae8a39f51ad09p-5, 0x1.b589d1da1391dp-5, -0x1.537544c33243bp-8, -0x1.24b3409958daap-9,
+    0x1.6e4c2d53ea5cp-13, 0x1.83a06e2e67383p-15, -0x1.9799d581f68d6p-19, -0x1.3382595a38868p-21,
+    0x1.1706ff4dc048ep-25, 0x1.45656190d5c0ap-28, -0x1.03f73ae6da30dp-32, -0x1.e76a18b539b23p-36,
+    0x1.77f256ae44f21p-40},
+    {0x1.3p+2, 0x1.6p+2, 0x0p+0, -0x1.5da1fac37d47bp-2, -0x1.45168a344908cp-58,
+    0x1.c47de19a97634p-5, 0x1.47ca6cd150ac5p-3, -0x1.20944ba66c5f9p-6, -0x1.754082553a9ffp-7,
+    0x1.093400958e198p-10, 0x1.592d7c135c79ap-12, -0x1.9f84da3198ed4p-16, -0x1.5d75b839c41cdp-18,
+    0x1.6dde4e36b209fp-22, 0x1.c0599cd7eafdep-25, -0x1.9f9a07e52587dp-29, -0x1.8dd656ae8ebc3p-32,
+    0x1.47b446dca5729p-36, 0x1.ff5206a3c4dbcp-40},
+    {0x1.9p+2, 0x1.c0ff5f3b4725p+2, -0x1.b226d9d243827p-54, 0x0p+0, 0x0p+0, 0x1.33518b3874e8ap-2,
+    -0x1.5e70dc60362cbp-6, -0x1.80c83bdeee528p-5, 0x1.9a4b292e3ec5fp-9, 0x1.13fbc7d691bdfp-9,
+    -0x1.07358bbe5c769p-13, -0x1.796a7516bfb9ep-15, 0x1.4255b0d27a1f1p-19, 0x1.3026da3ced1cp-21,
+    -0x1.d48eae5c2031fp-26, -0x1.445df5e0400acp-28, 0x1.c6ae5e447238ap-33, 0x1.e7520d603b7ebp-36,
+    -0x1.57dd2da7f6e1p-40},
+};
+static const real Y1[][24] = {
+    {0x1p-1, 0x1.4p-1, 0x0p+0, -0x1.3797262d3470dp+0, 0x1.48c9fbc9c6711p-54, 0x1.ab7e1edefafa8p+0,
+    -0x1.24846fb79f3e5p+1, 0x1.01bf3f4fa25d1p+2, -0x1.a594eab83ecfap+2, 0x1.529f45474f708p+3,
+    -0x1.0fae29b9059c5p+4, 0x1.b379b27fd8163p+4, -0x1.5cc6c47d96accp+5, 0x1.173be6c68ef02p+6,
+    -0x1.bf03af794fc4p+6, 0x1.65c13c889078ep+7, -0x1.1e471273ced99p+8, 0x1.c9fecb8df8d1dp+8,
+    -0x1.6eef4782b5bb6p+9, 0x1.27adf6c205025p+10, -0x1.cc29d1979c3bcp+10, 0x1.50892e8efc937p+11,
+    -0x1.6fa334478ac4cp+12, 0x1.8bbd3affca332p+13},
+    {0x1.8p-1, 0x1.ep-1, 0x0p+0, -0x1.acbf57f2ddca8p-1, -0x1.cb8ab329ed9ebp-57,
+    0x1.dca17107b9071p-1, -0x1.1bbd2b045a113p-1, 0x1.77a8f334bab72p-1, -0x1.b89c1bb4a501p-1,
+    0x1.d760b6041ddfcp-1, -0x1.f8cfdd1a7e59p-1, 0x1.0e55e0e4173d9p+0, -0x1.21168e3071763p+0,
+    0x1.34e12b8d2faabp+0, -0x1.49dd316021dffp+0, 0x1.6028b267c238bp+0, -0x1.77e02c0ab87dbp+0,
+    0x1.913fb0387786ap+0, -0x1.ac75d57aae2fbp+0, 0x1.c671dad9e7788p+0, -0x1.ddc5055929468p+0,
+    0x1.113f0763e5a24p+1, -0x1.535fd7f95175dp+1, 0x1.00d56a8821aecp+1},
+    {0x1.2p+0, 0x1.7p+0, 0x0p+0, -0x1.d0b48611cee91p-2, -0x1.691735da5abc3p-58,
+    0x1.57984295fe65cp-1, -0x1.dc7367864857ap-4, 0x1.30593b5bbccfcp-4, -0x1.9b09f8b9b8ae3p-4,
+    0x1.24d1a8bcdbcffp-4, -0x1.8da4206916ceap-5, 0x1.1703fd63ad081p-5, -0x1.86f81942f7cep-6,
+    0x1.110278cf9b69dp-6, -0x1.7cdb4f508a9c2p-7, 0x1.0979bf9fcb7fp-7, -0x1.71e53aa9b85a1p-8,
+    0x1.01970fec4d9c3p-8, -0x1.675ac85991299p-9, 0x1.f55d01328692p-10, -0x1.51e01c7c8d988p-10,
+    0x1.ccda29220f88p-11, -0x1.ac12609d360dbp-11, 0x1.3c9d5e527ac7ap-11},
+    {0x1.cp+0, 0x1.193bed4dff243p+1, -0x1.bd1e50d219bfdp-55, 0x0p+0, 0x0p+0, 0x1.0aa48442f014bp-1,
+    -0x1.e56f82217b8fep-4, -0x1.0d2af4e932416p-5, -0x1.3a6dec3720efbp-8, 0x1.e671c7d1055fp-8,
+    -0x1.5429dc5d0ee4fp-9, 0x1.17ab4b118b76cp-10, -0x1.0b2d86c03fcbcp-11, 0x1.eea7ab6894ee1p-13,
+    -0x1.c3fb056e4667ap-14, 0x1.9d1a0dd32b136p-15, -0x1.7958ff4ccadd4p-16, 0x1.582bf7bb80885p-17,
+    -0x1.398201dc7a64cp-18, 0x1.202fb3b6b0eafp-19, -0x1.0fb3cba243524p-20, 0x1.ed44332ec2cf1p-22,
+    -0x1.580caf9d412fap-23, 0x1.e826e04b01ecep-26},
+    {0x1.8p+1, 0x1.ep+1, 0x0p+0, 0x1.a9d9815adc5afp-2, -0x1.3677faf04e692p-56,
+    -0x1.a41c995e8079dp-6, -0x1.8490ac36aa1e1p-3, 0x1.254e042dcf76dp-6, 0x1.85aa42f27caep-7,
+    -0x1.6b749f5fa8f1ep-11, -0x1.ae5f3f567e2d7p-12, 0x1.288dc94a62cadp-15, 0x1.d6a6c0f655d84p-20,
+    0x1.a21544d311dd9p-21, -0x1.726cc66a2634ap-22, 0x1.586d7c3fb3969p-24, -0x1.603a48b02898ep-26,
+    0x1.80ae208d1b27ap-28, -0x1.9e3eca611de64p-30, 0x1.b94baf073c505p-32, -0x1.d6fa5154587p-34,
+    0x1.09d4b3cd7a4a2p-35, -0x1.3b4e4a8385b51p-37, 0x1.035686f48644p-39},
+    {0x1.2p+2, 0x1.5b7fe4e87b02ep+2, 0x1.dfe7bac228e8cp-52, 0x0p+0, 0x0p+0, -0x1.5c7c556f0c19ap-2,
+    0x1.00b9f8571ca1fp-5, 0x1.a15d92dfe3edep-5, -0x1.10a329e2c2459p-8, -0x1.1be6db992ee6bp-9,
+    0x1.337c7e13a1432p-13, 0x1.85b940ff4df1dp-15, -0x1.806191747dd26p-19, -0x1.255e7ffa44616p-21,
+    0x1.b62d3d06eecc9p-26, 0x1.80c6aa8fb2ccp-28, -0x1.a834f38df4b6cp-32, 0x1.96c5239bbb6f8p-41,
+    -0x1.1f01daa2c7814p-38, 0x1.46d2c948d0449p-39, -0x1.046fe10345a01p-41, -0x1.bdb679df51eacp-42,
+    0x1.400ccca7e5788p-44, 0x1.0860322781567p-44},
+    {0x1.ap+2, 0x1.dp+2, 0x0p+0, -0x1.284ad730f7a36p-2, 0x1.69015002352cfp-57, 0x1.69cf713b612fdp-4,
+    0x1.162dde69a6851p-3, -0x1.4a33767824ee8p-6, -0x1.49b872b4a6758p-7, 0x1.2c91fc0d5e545p-10,
+    0x1.3352c0d2cf4ep-12, -0x1.d6f44554caa4p-16, -0x1.387fbaa170f0ep-18, 0x1.a3484700275e3p-22,
+    0x1.8d8722716fc7cp-25, -0x1.d9660b3a68d19p-29, -0x1.6573a82d8fddep-32, 0x1.615e90361a841p-36,
+    0x1.a956d1c726c5ap-39, 0x1.9f0f0005c9454p-39, -0x1.77593682631bfp-40, -0x1.5a9ef1f5e1625p-39,
+    0x1.1a6f911be0d28p-41, 0x1.de93889768582p-41},
+};
+static const real Y1_REGULAR[] = {
+    -0x1.91866143cbc8ap-3, 0x1.bd3975c75b385p-5, -0x1.835b9789181e7p-9, 0x1.2c7dbf8f65a2ap-14,
+    -0x1.0a7738a785605p-20, 0x1.31710742833f7p-27
+};
+static const real P1[] = {
+    0x1.20dd750429b6dp-1, 0x1.0ecf9db3e5099p-4, -0x1.4d3976e6e09b8p-4, 0x1.86e31a90a10a7p-2,
+    -0x1.f10f34c03db49p+1, 0x1.117c1b8bf9ecp+6, -0x1.c1deab948492ap+10, 0x1.d3e6950e27e65p+15,
+    -0x1.f1448fef1154bp+20, 0x1.b3e35bddec4cdp+25, -0x1.fe6893abf340ap+29, 0x1.1d7282ecffa93p+33
+};
+static const real Q1[] = {
+    0x1.b14c2f863e92p-3, -0x1.d9eb53fa91951p-5, 0x1.40ba81c47525p-3, -0x1.1fedc99747b4fp+0,
+    0x1.ebc943e9b840dp+3, -0x1.5292ca2d8598fp+8, 0x1.49e4887c4905ap+13, -0x1.80a6157b59471p+18,
+    0x1.b4d819c8b9e2ap+23, -0x1.8ca48e57e5a0dp+28, 0x1.d8fb784eaf0abp+32, -0x1.0b04f4252f8aep+36
+};
+static const real I1[] = {
+    0x1p-1, 0x1.fffffffffffd2p-5, 0x1.5555555555f15p-9, 0x1.c71c71c6ef567p-15,
+    0x1.6c16c17275e8dp-21, 0x1.845c890733964p-28, 0x1.27e5152ba8255p-35, 0x1.52271145b6adfp-43,
+    0x1.2cd8000e4069dp-51, 0x1.a53ef147a1af3p-60, 0x1.23c76462167ep-68
+};
+static const real I1_SCALED[][22] = {
+    {0x0p+0, 0x1p-5, 0x0p+0, 0x1.93ae76b00177p-2, -0x1.227bb6009f6e7p-56, -0x1.38a200a5fb758p-3,
+    -0x1.a179cca809595p-5, -0x1.947d7ad11447cp-5, -0x1.47243a74e2958p-4, -0x1.792d70cd09794p-3,
+    -0x1.1f8e8bcfaf762p-1, -0x1.15bdea09f6f5cp+1, -0x1.4ada2eff613cep+3, -0x1.de4cdcdb52564p+5,
+    -0x1.a382e2f826b9dp+8, -0x1.ac18325b880e7p+11, -0x1.93401759c588bp+14, -0x1.87e94363eb8b7p+18,
+    -0x1.e078de2f17649p+23, -0x1.80d7c58811173p+27, 0x1.42d64b33a656p+31, 0x1.af7bc9ebef596p+35},
+    {0x1p-4, 0x1.8p-4, 0x0p+0, 0x1.89b1add3254e2p-2, -0x1.ba62a47256cffp-56, -0x1.470fe5abaa63ep-3,
+    -0x1.01052113f1b3bp-4, -0x1.4ee22c1f6816bp-4, -0x1.c1904ecc0f8b9p-3, -0x1.02ea2eaefad88p+0,
+    -0x1.167df4d106a8ap+2, 0x1.240cd5601da37p+4, 0x1.0f95063fd9ddbp+9, 0x1.cbf43c5aa9856p+10,
+    -0x1.4b0e11ee81662p+15, -0x1.b74a04c9195eap+17, 0x1.f58d94f1075d5p+21, 0x1.898b4d0be2a08p+23,
+    -0x1.995a1ec4d46a3p+28, 0x1.e539316e047e5p+28, 0x1.cfe91e37ae894p+34, -0x1.25fc94f68f3cbp+37},
+    {0x1p-3, 0x1.8p-3, 0x0p+0, 0x1.79b47c9608785p-2, -0x1.c6270b74ca05dp-56, -0x1.65b054d6fb194p-3,
+    -0x1.a1c1aa41427bbp-4, -0x1.63f4f0ae9766ep-3, 0x1.808810e885aa3p-3, 0x1.a851655cd7317p+1,
+    -0x1.7667fd9f2786ep+0, -0x1.00badf0f095e3p+6, 0x1.5a8af32b4b791p+7, 0x1.aaa2e35ca162ap+9,
+    -0x1.c4740bb973815p+12, 0x1.98d9f79995c6ap+13, 0x1.98a2dc8a88c8cp+16, -0x1.b355db2a53affp+19,
+    0x1.4343ce8988fa1p+21, 0x1.aa8bc53bef2c3p+22, -0x1.9b24955ed812cp+26, 0x1.5fce8de67d238p+28},
+};
