@@ -1,0 +1,2 @@
+/* The C++ interface to pipelines is <cuda/pipeline>. */
+#include "cuda_pipeline_primitives.h"

@@ -1,0 +1,22 @@
+/* The types of surfaces. */
+#ifndef CUPEL_SURFACE_TYPES_H
+#define CUPEL_SURFACE_TYPES_H
+#define __SURFACE_TYPES_H__
+
+#include "texture_types.h"
+
+#define cudaSurfaceType1D 0x01
+#define cudaSurfaceType2D 0x02
+#define cudaSurfaceType3D 0x03
+#define cudaSurfaceTypeCubemap 0x0C
+#define cudaSurfaceType1DLayered 0xF1
+#define cudaSurfaceType2DLayered 0xF2
+#define cudaSurfaceTypeCubemapLayered 0xFC
+
+typedef unsigned long long cudaSurfaceObject_t;
+
+enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
+
+enum cudaSurfaceFormatMode { cudaFormatModeForced, cudaFormatModeAuto };
+
+#endif
