@@ -1,0 +1,101 @@
+/* Operations of a warp's threads together, and a block's barriers. */
+#include "compiler/ptx/build.h"
+
+static LLVMValueRef call_for_word(Operation *op, const char *name)
+{
+    return ir_call(op->builder, name, integer_type(op, 32), NULL, 0);
+}
+
+static LLVMValueRef this_lane(Operation *op)
+{
+    return call_for_word(op, "llvm.nvvm.read.ptx.sreg.laneid");
+}
+
+static LLVMValueRef members(Operation *op, size_t source)
+{
+    return op->in[source] ? op->in[source] : call_for_word(op, "llvm.nvvm.activemask");
+}
+
+typedef enum { SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_BUTTERFLY, SHUFFLE_INDEX } ShuffleMode;
+
+/* Whether the lane that is read lies in the reader's segment. */
+static LLVMValueRef source_is_in_range(Operation *op, ShuffleMode mode)
+{
+    LLVMValueRef lane = this_lane(op), five_bits = word(op, 31);
+    LLVMValueRef b = bit_and(op, op->in[1], five_bits);
+    LLVMValueRef segment = bit_and(op, shift_right(op, op->in[2], word(op, 8), false), five_bits);
+    LLVMValueRef within = bit_xor(op, segment, five_bits), first = bit_and(op, lane, segment);
+    LLVMValueRef limit = bit_or(op, first, bit_and(op, op->in[2], within));
+    switch (mode) {
+    case SHUFFLE_UP: return compare(op, subtract(op, lane, b), LLVMIntSGE, limit);
+    case SHUFFLE_DOWN: return compare(op, add(op, lane, b), LLVMIntSLE, limit);
+    case SHUFFLE_BUTTERFLY: return compare(op, bit_xor(op, lane, b), LLVMIntSLE, limit);
+    default: return compare(op, bit_or(op, first, bit_and(op, b, within)), LLVMIntSLE, limit);
+    }
+}
+
+LLVMValueRef ptx_shuffle(Operation *op)
+{
+    static const char *const names[] = {
+        "llvm.nvvm.shfl.sync.up.i32", "llvm.nvvm.shfl.sync.down.i32",
+        "llvm.nvvm.shfl.sync.bfly.i32", "llvm.nvvm.shfl.sync.idx.i32"};
+    ShuffleMode mode = (ShuffleMode)ptx_require(op, "up down bfly idx");
+    if (op->destination->second)
+        op->second = source_is_in_range(op, mode);
+    return ir_call(op->builder, names[mode], op->result_type,
+                   IR_ARGUMENTS(members(op, 3), op->in[0], op->in[1], op->in[2]));
+}
+
+LLVMValueRef ptx_collective(Operation *op)
+{
+    return ir_call(op->builder, op->detail, op->result_type,
+                   IR_ARGUMENTS(members(op, 1), op->in[0]));
+}
+
+LLVMValueRef ptx_match_all(Operation *op)
+{
+    LLVMTypeRef parts[] = {integer_type(op, 32), integer_type(op, 1)};
+    op->result_type = LLVMStructTypeInContext(op->lowering->context, parts, 2, false);
+    LLVMValueRef both = ptx_collective(op);
+    op->second = LLVMBuildExtractValue(op->builder, both, 1, "");
+    return LLVMBuildExtractValue(op->builder, both, 0, "");
+}
+
+LLVMValueRef ptx_elect(Operation *op)
+{
+    LLVMValueRef yes = LLVMConstAllOnes(integer_type(op, 1));
+    LLVMValueRef present = ir_call(op->builder, "llvm.nvvm.vote.ballot.sync", op->result_type,
+                                   IR_ARGUMENTS(op->in[0], yes));
+    LLVMValueRef leader = generic(op, "llvm.cttz", IR_ARGUMENTS(present, yes));
+    op->second = compare(op, this_lane(op), LLVMIntEQ, leader);
+    return leader;
+}
+
+/* The number of the barrier comes first, and the count of threads, if any, second. */
+static LLVMValueRef call_barrier(Operation *op, const char *kind, bool has_count)
+{
+    const char *name = arena_format(op->lowering->arena, "llvm.nvvm.barrier.cta.%s.aligned.%s",
+                                    kind, has_count ? "count" : "all");
+    return ir_call(op->builder, name, op->result_type, op->in, (unsigned)op->source_count);
+}
+
+LLVMValueRef ptx_barrier(Operation *op)
+{
+    return call_barrier(op, op->detail, op->source_count == 2);
+}
+
+LLVMValueRef ptx_barrier_reduce(Operation *op)
+{
+    static const char *const kinds[] = {"red.and", "red.or", "red.popc"};
+    int kind = op->type == PTX_PRED ? ptx_require(op, "and or") : 2 + ptx_require(op, "popc");
+    for (size_t i = 1; i < op->source_count; i++)
+        op->in[i] =
+            ptx_read(op->lowering, &op->sources[i], i + 1 == op->source_count ? PTX_PRED : PTX_U32);
+    return call_barrier(op, kinds[kind], op->source_count == 3);
+}
+
+LLVMValueRef ptx_cluster_barrier(Operation *op)
+{
+    return ir_call(op->builder, "llvm.nvvm.barrier.cta.sync.aligned.all", void_type(op),
+                   IR_ARGUMENTS(word(op, 0)));
+}
