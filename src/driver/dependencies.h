@@ -4,7 +4,11 @@
 
 #include "driver/front_end.h"
 
+/* Has a compiler write the rule of one side. */
+void dependencies_request(Build *build, Source *source, Side side, StringList *command);
+/* Refuses a source that took a header from NVIDIA's toolkit. */
+bool dependencies_check(Build *build, const Source *source);
 /* Merges the rules that the sides wrote into one for `target`, unless -MT names another. */
-bool dependencies_merge(Build *build, const Source *source, const char *target, Text *rule);
+void dependencies_merge(Build *build, const Source *source, const char *target, Text *rule);
 
 #endif

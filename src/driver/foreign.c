@@ -3,8 +3,11 @@
 #include "driver/report.h"
 #include "driver/words.h"
 #include "support/file.h"
+#include "support/settings.h"
 
+#include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool is_foreign(Arena *arena, const char *folder)
 {
@@ -27,6 +30,21 @@ bool foreign_accept_folder(Arena *arena, const char *folder)
         return true;
     report_warning("'%s' belongs to NVIDIA's toolkit; cupel's own files are used instead", folder);
     return false;
+}
+
+bool foreign_accept_header(Arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    if (string_starts_with(path, "/usr/include/") || string_starts_with(path, toolkit_root()) ||
+        !realpath(path, real))
+        return true;
+    const char *include = strstr(real, "/include/");
+    if (!include ||
+        !is_foreign(arena, arena_copy(arena, real, (size_t)(include - real) + strlen("/include"))))
+        return true;
+    return report_fatal("cupel does not provide '%s', and NVIDIA's copy (%s) cannot be mixed with "
+                        "cupel's headers",
+                        include + strlen("/include/"), path);
 }
 
 void foreign_clean_environment(Arena *arena)

@@ -7,6 +7,8 @@
 
 /* False, with a warning, for a header or library folder of NVIDIA's toolkit. */
 bool foreign_accept_folder(Arena *arena, const char *folder);
+/* False, with an error, for one of its headers, such as a link in /usr/local/include. */
+bool foreign_accept_header(Arena *arena, const char *path);
 /* Takes such folders out of the search paths that compilers read from the environment. */
 void foreign_clean_environment(Arena *arena);
 

@@ -1,5 +1,6 @@
 #include "driver/front_end.h"
 
+#include "driver/dependencies.h"
 #include "driver/messages.h"
 
 #include <errno.h>
@@ -40,13 +41,8 @@ static const char *side_file(Build *build, const Source *source, Side side, cons
 
 static void add_source(Build *build, StringList *command, Source *source, Side side)
 {
-    const Options *options = &build->options;
     command_add_cuda_preprocessor(build, command, side);
-    if (options->write_dependencies || options->phase == PHASE_DEPENDENCIES) {
-        source->rules[side] = side_file(build, source, side, "d");
-        WORDS_ADD(build->arena, command, options->user_dependencies_only ? "-MMD" : "-MD", "-MT",
-                  "target", "-MF", source->rules[side]);
-    }
+    dependencies_request(build, source, side, command);
     WORDS_ADD(build->arena, command, "-x", "cuda", source->path);
 }
 
@@ -129,7 +125,7 @@ bool front_end_compile(Build *build, Source *source, Bytes *device, Bytes *host)
         add_source(build, &passes[side].command, source, side);
     }
     run_passes(build, passes, count);
-    return report_passes(build, passes, count) &&
+    return report_passes(build, passes, count) && dependencies_check(build, source) &&
            build_read(build, passes[SIDE_DEVICE].output, device) &&
            (!host || build_read(build, passes[SIDE_HOST].output, host));
 }

@@ -42,3 +42,8 @@ foreach(library cuda cudart)
         configure_file(library.pc.in "${CUPEL_TOOLKIT}/lib/pkgconfig/${name}.pc" @ONLY)
     endforeach()
 endforeach()
+
+foreach(file packaging/install packaging/uninstall LICENSE NOTICE)
+    get_filename_component(name "${file}" NAME)
+    configure_file("${PROJECT_SOURCE_DIR}/${file}" "${CUPEL_TOOLKIT}/share/cupel/${name}" COPYONLY)
+endforeach()

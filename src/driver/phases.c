@@ -89,14 +89,9 @@ static bool discard(const Build *build, const char *output)
 
 static StringList host_source_command(Build *build, Source *source, InputKind kind)
 {
-    const Options *options = &build->options;
     StringList command = command_host_compiler(build, kind == INPUT_CXX);
     LIST_PUSH(build->arena, &command, source->path);
-    if (options->write_dependencies || options->phase == PHASE_DEPENDENCIES) {
-        source->rules[SIDE_HOST] = build_intermediate(build, source->path, ".host.d");
-        WORDS_ADD(build->arena, &command, options->user_dependencies_only ? "-MMD" : "-MD", "-MT",
-                  "target", "-MF", source->rules[SIDE_HOST]);
-    }
+    dependencies_request(build, source, SIDE_HOST, &command);
     return command;
 }
 
@@ -117,7 +112,7 @@ static bool make_object(Build *build, Source *source, const char *output)
         return compile_object(build, source, output);
     StringList command = host_source_command(build, source, kind);
     WORDS_ADD(build->arena, &command, "-c", "-o", output);
-    return build_run(build, command);
+    return build_run(build, command) && dependencies_check(build, source);
 }
 
 static bool write_rule(Build *build, const Source *source, const char *output)
@@ -126,8 +121,10 @@ static bool write_rule(Build *build, const Source *source, const char *output)
     const char *path = options->dependency_file ? options->dependency_file
                                                 : path_with_suffix(build->arena, output, ".d");
     Text rule = {.arena = build->arena};
-    return !options->write_dependencies || (dependencies_merge(build, source, output, &rule) &&
-                                            build_write(build, path, text_bytes(&rule)));
+    if (!options->write_dependencies)
+        return true;
+    dependencies_merge(build, source, output, &rule);
+    return build_write(build, path, text_bytes(&rule));
 }
 
 static bool print_rules(Build *build)
@@ -141,9 +138,9 @@ static bool print_rules(Build *build)
         Source source = source_describe(build, *input, target);
         if (!preprocess(build, &source, SIDE_HOST, "/dev/null") ||
             (input_kind(options, *input) == INPUT_CUDA &&
-             !preprocess(build, &source, SIDE_DEVICE, "/dev/null")) ||
-            !dependencies_merge(build, &source, target, &rules))
+             !preprocess(build, &source, SIDE_DEVICE, "/dev/null")))
             return false;
+        dependencies_merge(build, &source, target, &rules);
     }
     return build_write(build, options->dependency_file ? options->dependency_file : options->output,
                        text_bytes(&rules));

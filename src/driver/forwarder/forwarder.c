@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #ifndef __APPLE__
 #include <sys/auxv.h>
@@ -20,7 +22,7 @@ typedef struct {
 
 /* nvcc defines this in every object, and those come earlier in a link. Being volatile keeps the
  * compiler from assuming this definition's contents. */
-__attribute__((weak)) const volatile char __cupel_toolkit_root[] = CUPEL_BUILD_ROOT;
+__attribute__((weak)) const volatile char __cupel_toolkit_root[] = "";
 
 static void *runtime;
 
@@ -28,15 +30,17 @@ static void try_root(const char *root, size_t size, const char *up)
 {
     char path[PATH_MAX];
     int length = snprintf(path, sizeof path, "%.*s%s/lib/" CUPEL_RUNTIME, (int)size, root, up);
-    if (!runtime && *root == '/' && length < (int)sizeof path)
-        runtime = dlopen(path, RTLD_NOW);
+    if (runtime || *root != '/' || length >= (int)sizeof path || access(path, F_OK) != 0)
+        return;
+    runtime = dlopen(path, RTLD_NOW);
+    if (!runtime)
+        fprintf(stderr, "cupel: %s\n", dlerror());
 }
 
 /* A privileged program must not let its caller choose the code that it loads. */
 static const char *trusted_variable(const char *name)
 {
 #ifdef __APPLE__
-    extern int issetugid(void);
     return issetugid() ? NULL : getenv(name);
 #else
     return getauxval(AT_SECURE) ? NULL : getenv(name);
@@ -64,6 +68,16 @@ static void try_path(void)
     }
 }
 
+/* The last resort for a program without CUDA sources. The build folder may be long gone, and
+ * another user may have made one of the same name. */
+static void try_build_folder(void)
+{
+    struct stat status;
+    if (stat(CUPEL_BUILD_ROOT "/lib/" CUPEL_RUNTIME, &status) == 0 &&
+        (status.st_uid == geteuid() || status.st_uid == 0))
+        try_root(CUPEL_BUILD_ROOT, strlen(CUPEL_BUILD_ROOT), "");
+}
+
 static void find_runtime(void)
 {
     const char *recorded = (const char *)__cupel_toolkit_root;
@@ -74,11 +88,11 @@ static void find_runtime(void)
     if (!runtime)
         runtime = dlopen(CUPEL_RUNTIME_NAME, RTLD_NOW);
     try_path();
+    try_build_folder();
     if (!runtime)
-        fprintf(stderr,
-                "cupel: cannot load " CUPEL_RUNTIME " from %s/lib or anywhere else. Put the "
-                "toolkit's bin folder on PATH, or set CUPEL_ROOT to the toolkit.\n",
-                recorded);
+        fputs("cupel: cannot find " CUPEL_RUNTIME
+              ". Put the toolkit's bin folder on PATH, or set CUPEL_ROOT to the toolkit.\n",
+              stderr);
 }
 
 /* Ends the process as the dynamic loader would, since a stub cannot know how its function fails. */
