@@ -47,9 +47,14 @@ static LLVMTypeRef signature_type(LLVMContextRef context, char letter)
     }
 }
 
+LLVMValueRef mslc_builtin_find(LLVMModuleRef module, MslcBuiltin builtin)
+{
+    return LLVMGetNamedFunction(module, builtins[builtin].symbol);
+}
+
 LLVMValueRef mslc_builtin_declare(LLVMModuleRef module, MslcBuiltin builtin)
 {
-    LLVMValueRef function = LLVMGetNamedFunction(module, builtins[builtin].symbol);
+    LLVMValueRef function = mslc_builtin_find(module, builtin);
     if (function)
         return function;
 

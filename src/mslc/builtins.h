@@ -38,7 +38,9 @@ typedef enum { MSLC_MATRIX_FLOAT, MSLC_MATRIX_HALF, MSLC_MATRIX_BFLOAT } MslcMat
 /* The built-in that a value calls. Any other value gives MSLC_NOT_BUILTIN. */
 MslcBuiltin mslc_builtin_called(LLVMValueRef value);
 MslcBuiltinKind mslc_builtin_kind(MslcBuiltin builtin);
-/* The built-in's declaration in the module, which is added if it is missing. */
+/* The built-in's declaration in the module, or NULL. */
+LLVMValueRef mslc_builtin_find(LLVMModuleRef module, MslcBuiltin builtin);
+/* The same, but one that is missing is added. */
 LLVMValueRef mslc_builtin_declare(LLVMModuleRef module, MslcBuiltin builtin);
 
 #endif

@@ -1,0 +1,195 @@
+/* Cuts a program down to one optimised kernel, in the form that mslc/kernel.h describes. */
+#include "mslc/builtins.h"
+#include "mslc/front/program.h"
+#include "support/map.h"
+
+#include <llvm-c/Comdat.h>
+#include <llvm-c/DebugInfo.h>
+
+/* Without native widths the optimiser leaves induction variables and narrow arithmetic alone. */
+#define DATA_LAYOUT "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-n16:32:64"
+
+static void force_inline(LLVMValueRef function)
+{
+    mslc_remove_attribute(function, "noinline");
+    mslc_add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+}
+
+/* A built-in that depends on the thread must be called from the kernel itself. */
+static void inline_callers(Arena *arena, LLVMValueRef function, Map *seen)
+{
+    MslcValues calls = mslc_calls(arena, function);
+    FOR_EACH (call, calls) {
+        LLVMValueRef caller = mslc_function_of(*call);
+        if (map_get_number(seen, caller))
+            continue;
+        map_put_number(seen, caller, 1);
+        force_inline(caller);
+        inline_callers(arena, caller, seen);
+    }
+}
+
+static bool takes_generic_pointer(LLVMValueRef function)
+{
+    for (LLVMValueRef at = LLVMGetFirstParam(function); at; at = LLVMGetNextParam(at))
+        if (LLVMGetTypeKind(LLVMTypeOf(at)) == LLVMPointerTypeKind &&
+            mslc_space(at) == MSLC_GENERIC)
+            return true;
+    return false;
+}
+
+bool program_flatten(Program *program)
+{
+    Arena *arena = program->source.arena;
+    LLVMModuleRef module = program->module;
+    LLVMSetTarget(module, "");
+    LLVMSetDataLayout(module, DATA_LAYOUT);
+    FOR_EACH (kernel, program->source.kernels)
+        LLVMDeleteFunction(LLVMGetNamedFunction(module, kernel->name));
+
+    MSLC_EACH_FUNCTION (function, module) {
+        LLVMSetFunctionCallConv(function, LLVMCCallConv);
+        MslcValues calls = mslc_calls(arena, function);
+        FOR_EACH (call, calls)
+            LLVMSetInstructionCallConv(*call, LLVMCCallConv);
+        mslc_remove_attribute(function, "optnone");
+        if (!LLVMIsDeclaration(function) &&
+            (!mslc_has_attribute(function, "noinline") || takes_generic_pointer(function)))
+            force_inline(function);
+    }
+    Map seen = {.arena = arena};
+    for (MslcBuiltin builtin = MSLC_NOT_BUILTIN + 1; builtin < MSLC_BUILTIN_COUNT; builtin++)
+        if (mslc_builtin_kind(builtin) != MSLC_KIND_PURE)
+            inline_callers(arena, mslc_builtin_find(module, builtin), &seen);
+    return mslc_run_passes(module, "function(sroa),always-inline,function(sroa,instsimplify)", NULL,
+                           program->source.diagnostics);
+}
+
+static void describe_parameter(LLVMValueRef function, unsigned position,
+                               const MslcParameter *parameter, uint32_t alignment)
+{
+    unsigned index = position + 1;
+    mslc_add_attribute(function, index, "align", alignment);
+    if (parameter->reference && parameter->size)
+        mslc_add_attribute(function, index, "dereferenceable", parameter->size);
+    if (parameter->space == MSLC_CONSTANT) {
+        mslc_add_attribute(function, index, "noalias", 0);
+        mslc_add_attribute(function, index, "readonly", 0);
+    }
+}
+
+/* Makes a function of the buffer and threadgroup parameters alone, which calls the body. */
+static void build_entry(const Program *program, size_t index, MslcKernel *kernel)
+{
+    Arena *arena = program->source.arena;
+    const KernelOutline *outline = &program->source.kernels.items[index];
+    const MslcArgument *described = program->reflection.kernels.items[index].arguments.items;
+    LLVMValueRef body = program_kernel_body(program, outline);
+    LLVMContextRef context = LLVMGetModuleContext(program->module);
+
+    LLVMTypeRef *types = ARENA_NEW(arena, LLVMTypeRef, outline->parameters.count);
+    unsigned count = 0;
+    for (unsigned i = 0; i < outline->parameters.count; i++)
+        if (!outline->parameters.items[i].input)
+            types[count++] = LLVMTypeOf(LLVMGetParam(body, i));
+    kernel->function =
+        LLVMAddFunction(program->module, outline->name,
+                        LLVMFunctionType(LLVMVoidTypeInContext(context), types, count, false));
+    mslc_add_attribute(kernel->function, LLVMAttributeFunctionIndex, "convergent", 0);
+
+    LLVMValueRef *arguments = ARENA_NEW(arena, LLVMValueRef, outline->parameters.count);
+    for (unsigned i = 0; i < outline->parameters.count; i++) {
+        if (outline->parameters.items[i].input) {
+            arguments[i] = LLVMConstNull(LLVMTypeOf(LLVMGetParam(body, i)));
+            continue;
+        }
+        unsigned position = (unsigned)kernel->parameters.count;
+        arguments[i] = LLVMGetParam(kernel->function, position);
+        unsigned space = mslc_space(arguments[i]);
+        MslcParameter parameter = {.space = space == MSLC_COHERENT ? MSLC_DEVICE : space,
+                                   .index = described[position].index,
+                                   .size = described[position].size,
+                                   .reference = outline->parameters.items[i].reference};
+        describe_parameter(kernel->function, position, &parameter, described[position].alignment);
+        LIST_PUSH(arena, &kernel->parameters, parameter);
+    }
+
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, kernel->function, ""));
+    mslc_build_call(builder, body, arguments);
+    LLVMBuildRetVoid(builder);
+    LLVMDisposeBuilder(builder);
+}
+
+/* While `keep_helpers`, noinline functions stay external, so that their signatures stay too. */
+static void set_linkage(MslcKernel *kernel, bool keep_helpers)
+{
+    MSLC_EACH_FUNCTION (function, kernel->module) {
+        if (LLVMIsDeclaration(function) || function == kernel->function)
+            continue;
+        bool kept = keep_helpers && mslc_has_attribute(function, "noinline");
+        LLVMSetLinkage(function, kept ? LLVMExternalLinkage : LLVMInternalLinkage);
+        LLVMSetComdat(function, NULL);
+    }
+    MSLC_EACH_GLOBAL (global, kernel->module) {
+        if (LLVMGetLinkage(global) != LLVMAppendingLinkage)
+            LLVMSetLinkage(global, LLVMInternalLinkage);
+        LLVMSetComdat(global, NULL);
+    }
+}
+
+static bool check_result(const Program *program)
+{
+    LLVMValueRef initialisers = LLVMGetNamedGlobal(program->module, "llvm.global_ctors");
+    if (initialisers && LLVMGetArrayLength2(LLVMGlobalGetValueType(initialisers)))
+        return source_error(&program->source, 0,
+                            "a program scope variable's initialiser is not constant");
+    if (initialisers)
+        LLVMDeleteGlobal(initialisers);
+    MSLC_EACH_FUNCTION (function, program->module) {
+        MSLC_EACH_INSTRUCTION (instruction, function) {
+            LLVMValueRef pointer = mslc_accessed_pointer(instruction);
+            if (pointer && mslc_space(pointer) == MSLC_GENERIC)
+                return source_error(&program->source, 0,
+                                    "a pointer type must have explicit address space qualifier");
+        }
+    }
+    return true;
+}
+
+static bool check_shape(const Source *source, const MslcKernelInfo *info, const uint32_t *threads)
+{
+    uint64_t limit = info->max_threads ? info->max_threads : 1024;
+    uint64_t plane = (uint64_t)threads[0] * threads[1];
+    if (plane && plane <= limit && threads[2] && plane * threads[2] <= limit)
+        return true;
+    return source_error(source, 0, "'%s' cannot run %u x %u x %u threads; its limit is %u",
+                        info->name, threads[0], threads[1], threads[2], (unsigned)limit);
+}
+
+bool program_extract(Program *program, MslcKernel *kernel)
+{
+    const Source *source = &program->source;
+    size_t index = 0;
+    while (index < source->kernels.count &&
+           !string_equals(source->kernels.items[index].host_name, kernel->request->entry))
+        index++;
+    if (index == source->kernels.count)
+        return source_error(source, 0, "there is no kernel called '%s'", kernel->request->entry);
+    if (!check_shape(source, &program->reflection.kernels.items[index], kernel->request->threads))
+        return false;
+
+    kernel->module = program->module;
+    LLVMStripModuleDebugInfo(kernel->module);
+    build_entry(program, index, kernel);
+    resolve_generic_pointers(kernel->module);
+    set_linkage(kernel, false);
+    if (!mslc_run_passes(kernel->module, "always-inline,globaldce", NULL, source->diagnostics))
+        return false;
+    set_linkage(kernel, true);
+    if (!mslc_run_passes(kernel->module, "default<O2>", NULL, source->diagnostics))
+        return false;
+    set_linkage(kernel, false);
+    return mslc_run_passes(kernel->module, "globaldce", NULL, source->diagnostics) &&
+           check_result(program);
+}

@@ -1,0 +1,19 @@
+/* The steps from an mslc kernel to a module for LLVM's NVPTX target, in their order. */
+#ifndef CUPEL_MSLC_NVIDIA_LOWER_H
+#define CUPEL_MSLC_NVIDIA_LOWER_H
+
+#include "mslc/ir.h"
+#include "mslc/kernel.h"
+
+/* Points each call of a built-in at its function in library/builtins.c, not yet linked. */
+bool nvidia_lower_builtins(Arena *arena, MslcKernel *kernel, Diagnostics *diagnostics);
+/* Replaces the kernel's module and function with ones in NVPTX's address spaces. */
+bool nvidia_lower_spaces(Arena *arena, MslcKernel *kernel, Diagnostics *diagnostics);
+
+/* Whether the parameter's bytes travel as a kernel parameter. */
+static inline bool nvidia_by_value(const MslcParameter *parameter)
+{
+    return parameter->space == MSLC_CONSTANT && parameter->reference;
+}
+
+#endif
