@@ -91,21 +91,6 @@ LLVMValueRef ptx_load(Operation *op)
     return NULL;
 }
 
-static void read_elements(Operation *op, const PtxOperand *operand, PtxType type, unsigned count,
-                          LLVMValueRef *values)
-{
-    const PtxOperand *elements = ptx_elements(op->lowering, operand, count);
-    for (unsigned i = 0; i < count; i++)
-        values[i] = ptx_read(op->lowering, &elements[i], type);
-}
-
-static void write_elements(Operation *op, PtxType type, unsigned count, const LLVMValueRef *values)
-{
-    const PtxOperand *elements = ptx_elements(op->lowering, op->destination, count);
-    for (unsigned i = 0; i < count; i++)
-        ptx_write(op->lowering, &elements[i], type, values[i]);
-}
-
 LLVMValueRef ptx_store(Operation *op)
 {
     unsigned count = take_vector_size(op);
@@ -114,7 +99,7 @@ LLVMValueRef ptx_store(Operation *op)
     if (op->space == PTX_CONST)
         ptx_fail(op->lowering, "constant memory cannot be written");
     LLVMValueRef values[MAX_VECTOR];
-    read_elements(op, &op->sources[1], op->type, count, values);
+    ptx_read_elements(op, &op->sources[1], op->type, count, values);
 
     LLVMValueRef value = values[0];
     if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
@@ -149,11 +134,11 @@ static void repack(Operation *op, unsigned sources, unsigned destinations)
     }
     PtxType part = bits == 8 ? PTX_B8 : bits == 16 ? PTX_B16 : bits == 32 ? PTX_B32 : PTX_B64;
     LLVMValueRef values[PTX_MAX_LANES] = {0};
-    read_elements(op, &op->sources[0], sources == 1 ? op->type : part, sources, values);
+    ptx_read_elements(op, &op->sources[0], sources == 1 ? op->type : part, sources, values);
     LLVMValueRef whole = join(op, values, sources);
     for (unsigned i = 0; i < destinations; i++)
         values[i] = destinations == 1 ? whole : piece(op, whole, i, bits);
-    write_elements(op, destinations == 1 ? op->type : part, destinations, values);
+    ptx_write_elements(op, destinations == 1 ? op->type : part, destinations, values);
 }
 
 LLVMValueRef ptx_move(Operation *op)
@@ -166,8 +151,8 @@ LLVMValueRef ptx_move(Operation *op)
         return NULL;
     }
     LLVMValueRef values[MAX_VECTOR];
-    read_elements(op, &op->sources[0], op->type, count, values);
-    write_elements(op, op->type, count, values);
+    ptx_read_elements(op, &op->sources[0], op->type, count, values);
+    ptx_write_elements(op, op->type, count, values);
     return NULL;
 }
 
@@ -213,7 +198,7 @@ LLVMValueRef ptx_atomic(Operation *op)
     LLVMAtomicOrdering order = take_atomic_order(op);
     LLVMAtomicRMWBinOp operation = take_atomic_operation(op);
     LLVMValueRef values[MAX_VECTOR];
-    read_elements(op, &op->sources[1], op->type, count, values);
+    ptx_read_elements(op, &op->sources[1], op->type, count, values);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef address =
             i ? ir_offset(op->builder, op->in[0], word(op, i * ptx_types[op->type].bits / 8))
@@ -224,7 +209,7 @@ LLVMValueRef ptx_atomic(Operation *op)
         values[i] = LLVMBuildBitCast(op->builder, old, LLVMTypeOf(values[i]), "");
     }
     if (op->destination)
-        write_elements(op, op->type, count, values);
+        ptx_write_elements(op, op->type, count, values);
     return NULL;
 }
 

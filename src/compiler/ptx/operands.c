@@ -232,3 +232,18 @@ const PtxOperand *ptx_elements(PtxLowering *lowering, const PtxOperand *operand,
     }
     return elements;
 }
+
+void ptx_read_elements(Operation *op, const PtxOperand *operand, PtxType type, unsigned count,
+                       LLVMValueRef *values)
+{
+    const PtxOperand *elements = ptx_elements(op->lowering, operand, count);
+    for (unsigned i = 0; i < count; i++)
+        values[i] = ptx_read(op->lowering, &elements[i], type);
+}
+
+void ptx_write_elements(Operation *op, PtxType type, unsigned count, const LLVMValueRef *values)
+{
+    const PtxOperand *elements = ptx_elements(op->lowering, op->destination, count);
+    for (unsigned i = 0; i < count; i++)
+        ptx_write(op->lowering, &elements[i], type, values[i]);
+}

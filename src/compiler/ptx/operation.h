@@ -51,6 +51,10 @@ LLVMValueRef ptx_pointer_in(PtxLowering *lowering, LLVMValueRef number, PtxSpace
 LLVMValueRef ptx_number_in(PtxLowering *lowering, LLVMValueRef pointer, PtxSpace space);
 /* Exactly `count` operands: those in braces, the lanes of a vector register, or the one itself. */
 const PtxOperand *ptx_elements(PtxLowering *lowering, const PtxOperand *operand, unsigned count);
+void ptx_read_elements(Operation *op, const PtxOperand *operand, PtxType type, unsigned count,
+                       LLVMValueRef *values);
+/* To the destination. */
+void ptx_write_elements(Operation *op, PtxType type, unsigned count, const LLVMValueRef *values);
 /* NULL where the operand names no special register. */
 LLVMValueRef ptx_special_register(PtxLowering *lowering, const PtxOperand *operand);
 
