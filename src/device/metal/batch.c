@@ -38,7 +38,7 @@ static bool open_batch(MetalQueue *queue, DeviceError *error)
     return true;
 }
 
-static void end_encoder(MetalQueue *queue)
+void batch_end_encoder(MetalQueue *queue)
 {
     if (!queue->encoder)
         return;
@@ -56,7 +56,7 @@ Id batch_encoder(MetalQueue *queue, EncoderKind kind, DeviceError *error)
 {
     if (queue->encoder && queue->encoder_kind == kind)
         return queue->encoder;
-    end_encoder(queue);
+    batch_end_encoder(queue);
     if (!queue->open && !open_batch(queue, error))
         return NULL;
 
@@ -94,7 +94,7 @@ void batch_commit(MetalQueue *queue)
     Batch *batch = queue->open;
     if (!batch)
         return;
-    end_encoder(queue);
+    batch_end_encoder(queue);
     batch->value = ++queue->value;
     batch->committed = metal_now();
     mtl_commands_commit(batch->commands);

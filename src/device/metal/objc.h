@@ -27,13 +27,13 @@ typedef struct {
 extern AppleLibraries apple;
 
 #define OBJC_WRAPPER(name, selector, ...)                                                          \
-    static inline METHOD_RESULT(__VA_ARGS__) mtl_##name(Id self METHOD_PARAMETERS(__VA_ARGS__))    \
+    static inline METHOD_RESULT(__VA_ARGS__) name(Id self METHOD_PARAMETERS(__VA_ARGS__))          \
     {                                                                                              \
         typedef METHOD_RESULT(__VA_ARGS__) Prototype(Id, Selector METHOD_PARAMETERS(__VA_ARGS__)); \
         return ((Prototype *)apple.objc_msgSend)(self, selector METHOD_ARGUMENTS(__VA_ARGS__));    \
     }
 #define METHOD(class, name, selector, since, ...) \
-    OBJC_WRAPPER(name, apple.selectors[METHOD_##name], __VA_ARGS__)
+    OBJC_WRAPPER(mtl_##name, apple.selectors[METHOD_##name], __VA_ARGS__)
 #include "device/metal/selectors.def"
 #undef METHOD
 

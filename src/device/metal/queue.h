@@ -89,6 +89,7 @@ void metal_timer_arm(MetalDevice *device);
 
 /* The encoder for one more command, or nil. Each command ends with batch_end_command. */
 Id batch_encoder(MetalQueue *queue, EncoderKind kind, DeviceError *error);
+void batch_end_encoder(MetalQueue *queue);
 void batch_end_command(MetalQueue *queue);
 /* Room that lasts as long as the open batch, at `used` - `size` in the result. */
 Upload *batch_upload(MetalQueue *queue, size_t size, DeviceError *error);

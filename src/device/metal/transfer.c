@@ -83,6 +83,8 @@ static bool move_by_blit(MetalQueue *queue, const Transfer *transfer, uint64_t s
         else
             mtl_blit_fill(encoder, transfer->to->object, (NSRange){transfer->to_offset, size},
                           transfer->value);
+        /* Nothing orders the blits of one encoder where their buffers are untracked. */
+        batch_end_encoder(queue);
         batch_end_command(queue);
         /* Pacing does not count blits, and a long one is a batch's worth by itself. */
         if (size > LONGEST_BLIT / 16)
