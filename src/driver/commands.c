@@ -169,6 +169,7 @@ static void add_preprocessor(Build *build, StringList *command)
               "-D__CUDACC_VER_MINOR__=" CUDA_MINOR, "-D__CUDACC_VER_BUILD__=" CUDA_BUILD,
               "-D__CUDA_API_VER_MAJOR__=" CUDA_MAJOR, "-D__CUDA_API_VER_MINOR__=" CUDA_MINOR,
               "-D__NVCC_DIAG_PRAGMA_SUPPORT__", "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__",
+              "-U__CUDA_ARCH_LIST__",
               arena_format(arena, "-D__CUDA_ARCH_LIST__=%s", build->architecture.list));
     if (options->default_stream && string_equals(options->default_stream, "per-thread"))
         LIST_PUSH(arena, command, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");

@@ -14,41 +14,58 @@ static bool conclude(Build *build, bool succeeded, const Diagnostics *diagnostic
     return succeeded;
 }
 
-static bool compile_unit(Build *build, const Source *source, Bytes input, Bytes *unit)
-{
-    /* CMake takes the default architecture from a line of this form. */
-    build_show(build, "(cupel) compile -arch compute_%u %s", build->unit.architecture,
-               source->path);
-    *unit = string_bytes("");
-    Diagnostics diagnostics = {.text.arena = build->arena};
-    return build->options.dry_run ||
-           conclude(build,
-                    compiler_compile_unit(build->arena, input, &build->unit, unit, &diagnostics),
-                    &diagnostics);
-}
-
-bool compile_link_units(Build *build, const char *name, const Bytes *units, size_t count,
-                        Bytes *image)
+static bool link_units(Build *build, const char *name, const Bytes *units, size_t count,
+                       Bytes *image, Diagnostics *diagnostics)
 {
     build_show(build, "(cupel) link %zu unit%s into an image", count, count == 1 ? "" : "s");
     *image = string_bytes("");
     if (build->options.dry_run)
         return true;
+    return compiler_link_image(build->arena, units, count, image, diagnostics) &&
+           (!build->options.keep || stages_keep(build, name, *image)) &&
+           (!setting_enabled("VERIFY") || stages_verify(build, *image, diagnostics));
+}
+
+bool compile_link_units(Build *build, const char *name, const Bytes *units, size_t count,
+                        Bytes *image)
+{
     Diagnostics diagnostics = {.text.arena = build->arena};
-    bool linked = compiler_link_image(build->arena, units, count, image, &diagnostics);
-    if (linked && build->options.keep)
-        linked = stages_keep(build, name, *image);
-    if (linked && setting_enabled("VERIFY"))
-        linked = stages_verify(build, *image, &diagnostics);
-    return conclude(build, linked, &diagnostics);
+    return conclude(build, link_units(build, name, units, count, image, &diagnostics),
+                    &diagnostics);
+}
+
+/* Turns clang's bitcode into an image, or else into a relocatable record. */
+static bool finish_device_code(Build *build, const Source *source, bool as_image, Bytes *code,
+                               Diagnostics *diagnostics)
+{
+    /* CMake takes the default architecture from a line of this form. */
+    build_show(build, "(cupel) compile -arch compute_%u %s", build->unit.architecture,
+               source->path);
+    *diagnostics = (Diagnostics){.text.arena = build->arena};
+    Bytes unit = *code;
+    if (!build->options.dry_run &&
+        !compiler_compile_unit(build->arena, *code, &build->unit, &unit, diagnostics))
+        return false;
+    if (as_image)
+        return link_units(build, source->path, &unit, 1, code, diagnostics);
+    *code = relocatable_write(build->arena, (Relocatable){source->id, unit});
+    return true;
+}
+
+static bool compile_sides(Build *build, Source *source, bool as_image, Bytes *device, Bytes *host)
+{
+    if (!front_end_compile(build, source, device, host))
+        return false;
+    Diagnostics diagnostics;
+    bool finished = finish_device_code(build, source, as_image, device, &diagnostics);
+    if (!finished && front_end_mend(build, source, device, host))
+        finished = finish_device_code(build, source, as_image, device, &diagnostics);
+    return conclude(build, finished, &diagnostics);
 }
 
 bool compile_image(Build *build, Source *source, Bytes *image)
 {
-    Bytes device, unit;
-    return front_end_compile(build, source, &device, NULL) &&
-           compile_unit(build, source, device, &unit) &&
-           compile_link_units(build, source->path, &unit, 1, image);
+    return compile_sides(build, source, true, image, NULL);
 }
 
 static bool complete_host(Build *build, const Source *source, Bytes device_code, Bytes *host)
@@ -63,13 +80,8 @@ static bool complete_host(Build *build, const Source *source, Bytes device_code,
 
 bool compile_object(Build *build, Source *source, const char *output)
 {
-    Bytes device, host, unit, device_code;
-    if (!front_end_compile(build, source, &device, &host) ||
-        !compile_unit(build, source, device, &unit))
-        return false;
-    if (build->unit.relocatable)
-        device_code = relocatable_write(build->arena, (Relocatable){source->id, unit});
-    else if (!compile_link_units(build, source->path, &unit, 1, &device_code))
+    Bytes device_code, host;
+    if (!compile_sides(build, source, !build->unit.relocatable, &device_code, &host))
         return false;
 
     const char *complete = build_intermediate(build, source->path, ".complete.bc");

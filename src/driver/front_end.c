@@ -1,6 +1,7 @@
 #include "driver/front_end.h"
 
 #include "driver/dependencies.h"
+#include "driver/mend/mend.h"
 #include "driver/messages.h"
 
 #include <errno.h>
@@ -10,16 +11,21 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { MAX_MENDING_ROUNDS = 12 };
+
 static const char *const side_names[SIDE_COUNT] = {"device", "host"};
 
-typedef struct {
+struct Pass {
     Side side;
     StringList command;
     const char *output, *log_path;
     pid_t process;
     int status;
     const char *log;
-} Pass;
+    /* Once the source has failed: its preprocessed text, as mended so far. */
+    const char *text, *text_path, *preprocessor_log;
+    bool is_mended;
+};
 
 Source source_describe(Build *build, const char *path, const char *output)
 {
@@ -30,7 +36,8 @@ Source source_describe(Build *build, const char *path, const char *output)
         text_format(&identity, "\n%s", *word);
     char *id = digest_hex(build->arena, hash_bytes(text_bytes(&identity)));
     id[16] = 0;
-    return (Source){.path = path, .id = id};
+    return (Source){
+        .path = path, .id = id, .printed = {.arena = build->arena, .string_keys = true}};
 }
 
 static const char *side_file(Build *build, const Source *source, Side side, const char *suffix)
@@ -46,28 +53,30 @@ static void add_source(Build *build, StringList *command, Source *source, Side s
     WORDS_ADD(build->arena, command, "-x", "cuda", source->path);
 }
 
-bool front_end_preprocess(Build *build, Source *source, Side side, const char *output)
+static StringList preprocessor_command(Build *build, Source *source, Side side, const char *output)
 {
     StringList command = command_front_end(build, side, source->id);
     add_source(build, &command, source, side);
     WORDS_ADD(build->arena, &command, "-E", "-o", output);
-    return build_run(build, command);
+    return command;
+}
+
+bool front_end_preprocess(Build *build, Source *source, Side side, const char *output)
+{
+    return build_run(build, preprocessor_command(build, source, side, output));
 }
 
 /* The command lacks only its input. */
-static Pass pass_prepare(Build *build, const Source *source, Side side)
+static StringList compiler_command(Build *build, const Source *source, const Pass *pass)
 {
-    Pass pass = {.side = side,
-                 .command = command_front_end(build, side, source->id),
-                 .output = side_file(build, source, side, "bc"),
-                 .log_path = side_file(build, source, side, "log")};
+    StringList command = command_front_end(build, pass->side, source->id);
     /* clang writes the registration code only if it has some file to embed. The image takes that
      * file's place afterwards, so the host side need not wait for it. */
-    if (side == SIDE_HOST)
-        WORDS_ADD(build->arena, &pass.command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+    if (pass->side == SIDE_HOST)
+        WORDS_ADD(build->arena, &command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
                   "/dev/null");
-    WORDS_ADD(build->arena, &pass.command, "-emit-llvm", "-c", "-o", pass.output);
-    return pass;
+    WORDS_ADD(build->arena, &command, "-emit-llvm", "-c", "-o", pass->output);
+    return command;
 }
 
 static void pass_start(Build *build, Pass *pass)
@@ -92,40 +101,139 @@ static void pass_wait(Build *build, Pass *pass)
     unlink(pass->log_path);
 }
 
+/* Runs the passes that have a command, and takes it from them. */
 static void run_passes(Build *build, Pass *passes, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        pass_start(build, &passes[i]);
-    for (size_t i = 0; i < count; i++)
-        pass_wait(build, &passes[i]);
+        if (passes[i].command.count)
+            pass_start(build, &passes[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (passes[i].command.count)
+            pass_wait(build, &passes[i]);
+        passes[i].command = (StringList){0};
+    }
+}
+
+static void preprocess_for_mending(Build *build, Source *source, Pass *passes, size_t count)
+{
+    Pass preprocessors[SIDE_COUNT];
+    for (Side side = 0; side < count; side++) {
+        Pass *pass = &passes[side];
+        pass->text_path = side_file(build, source, side, "cui");
+        preprocessors[side] = *pass;
+        preprocessors[side].command = preprocessor_command(build, source, side, pass->text_path);
+    }
+    run_passes(build, preprocessors, count);
+    for (Side side = 0; side < count; side++) {
+        Bytes text;
+        if (!preprocessors[side].status && file_read(build->arena, passes[side].text_path, &text))
+            passes[side].text = (const char *)text.data;
+        passes[side].preprocessor_log = preprocessors[side].log;
+    }
+}
+
+static void compile_text(Build *build, const Source *source, Pass *pass, bool for_mending)
+{
+    pass->command = compiler_command(build, source, pass);
+    /* Under -x cuda-cpp-output, clang would compile for the host alone. */
+    WORDS_ADD(build->arena, &pass->command, "-undef", "-x", "cuda", pass->text_path);
+    if (for_mending)
+        WORDS_ADD(build->arena, &pass->command, "-Xclang", "-fno-diagnostics-use-presumed-location",
+                  "-fno-caret-diagnostics", "-fno-color-diagnostics", "-ferror-limit=0");
+}
+
+/* True if there is new text. */
+static bool mend_pass(Build *build, Pass *pass, const char *log)
+{
+    Arena scratch = {0};
+    const char *mended =
+        log ? mend_errors(&scratch, pass->text, log) : mend_tokens(&scratch, pass->text);
+    if (mended && build_write(build, pass->text_path, string_bytes(mended))) {
+        pass->text = arena_string(build->arena, mended);
+        pass->is_mended = true;
+    }
+    arena_free(&scratch);
+    return mended;
+}
+
+/* Compiles each side's preprocessed text, and mends it, until it compiles or cannot be mended. A
+ * side that needs no mending keeps the result that it had. */
+static void mend_passes(Build *build, Source *source, Pass *passes, size_t count)
+{
+    preprocess_for_mending(build, source, passes, count);
+    Pass trials[SIDE_COUNT];
+    for (Side side = 0; side < count; side++) {
+        Pass *trial = &trials[side];
+        *trial = passes[side];
+        if (trial->text && (mend_pass(build, trial, NULL) || trial->status))
+            compile_text(build, source, trial, true);
+    }
+    for (int round = 0; round < MAX_MENDING_ROUNDS; round++) {
+        bool ran[SIDE_COUNT] = {trials[0].command.count, count > 1 && trials[1].command.count};
+        run_passes(build, trials, count);
+        for (Pass *trial = trials; trial < trials + count; trial++)
+            if (ran[trial->side] && trial->status && mend_pass(build, trial, trial->log))
+                compile_text(build, source, trial, true);
+    }
+    /* What is left to say must name the user's files. */
+    for (Side side = 0; side < count; side++) {
+        if (!trials[side].is_mended)
+            continue;
+        passes[side] = trials[side];
+        if (passes[side].status || *passes[side].log)
+            compile_text(build, source, &passes[side], false);
+    }
+    run_passes(build, passes, count);
 }
 
 /* Both sides see most of the source, so each message is printed once. */
-static bool report_passes(Build *build, const Pass *passes, size_t count)
+static bool report_passes(Build *build, Source *source, const Pass *passes, size_t count)
 {
-    Map printed = {.arena = build->arena, .string_keys = true};
-    for (size_t i = 0; i < count; i++) {
-        messages_print_new(build->arena, passes[i].log, &printed);
-        if (passes[i].status > 0) {
+    for (const Pass *pass = passes; pass < passes + count; pass++) {
+        if (pass->is_mended)
+            messages_print_new(build->arena, pass->preprocessor_log, &source->printed);
+        messages_print_new(build->arena, pass->log, &source->printed);
+        if (pass->status > 128)
+            report_fatal("clang died of signal %d on '%s'", pass->status - 128, source->path);
+        if (pass->status > 0)
             build->failure_status = 2;
-            build_check_status(passes[i].command, passes[i].status);
-        }
-        if (passes[i].status != 0)
+        if (pass->status)
             return false;
     }
     return true;
 }
 
+static bool collect(Build *build, Source *source, const Pass *passes, Bytes *device, Bytes *host)
+{
+    return report_passes(build, source, passes, host ? SIDE_COUNT : 1) &&
+           dependencies_check(build, source) &&
+           build_read(build, passes[SIDE_DEVICE].output, device) &&
+           (!host || build_read(build, passes[SIDE_HOST].output, host));
+}
+
 bool front_end_compile(Build *build, Source *source, Bytes *device, Bytes *host)
 {
-    Pass passes[SIDE_COUNT];
     size_t count = host ? SIDE_COUNT : 1;
+    Pass *passes = source->passes = ARENA_NEW(build->arena, Pass, SIDE_COUNT);
     for (Side side = 0; side < count; side++) {
-        passes[side] = pass_prepare(build, source, side);
+        passes[side] = (Pass){.side = side,
+                              .output = side_file(build, source, side, "bc"),
+                              .log_path = side_file(build, source, side, "log")};
+        passes[side].command = compiler_command(build, source, &passes[side]);
         add_source(build, &passes[side].command, source, side);
     }
     run_passes(build, passes, count);
-    return report_passes(build, passes, count) && dependencies_check(build, source) &&
-           build_read(build, passes[SIDE_DEVICE].output, device) &&
-           (!host || build_read(build, passes[SIDE_HOST].output, host));
+    /* Status 1 is clang's verdict on the source; anything else is a failure of clang. */
+    if (passes[SIDE_DEVICE].status == 1 || passes[SIDE_HOST].status == 1)
+        mend_passes(build, source, passes, count);
+    return collect(build, source, passes, device, host);
+}
+
+bool front_end_mend(Build *build, Source *source, Bytes *device, Bytes *host)
+{
+    Pass *passes = source->passes;
+    if (passes[SIDE_DEVICE].text_path)
+        return false;
+    mend_passes(build, source, passes, host ? SIDE_COUNT : 1);
+    return passes[SIDE_DEVICE].is_mended && collect(build, source, passes, device, host);
 }

@@ -3,7 +3,6 @@
 #include "compiler/compiler.h"
 #include "support/map.h"
 
-#include <llvm-c/Comdat.h>
 #include <string.h>
 
 /* As host_defines.h spells it. */
@@ -13,7 +12,8 @@ typedef struct {
     Arena *arena;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
-    Map slots; /* from each shadow */
+    LLVMValueRef locate;
+    Map shadows;
 } Redirection;
 
 static const char *name_of(LLVMValueRef value)
@@ -25,20 +25,20 @@ static const char *name_of(LLVMValueRef value)
 static bool holds_shadow(const Redirection *redirection, LLVMValueRef value)
 {
     if (!LLVMIsAConstant(value) || LLVMIsAGlobalValue(value))
-        return map_get(&redirection->slots, value);
+        return map_get(&redirection->shadows, value);
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
         if (holds_shadow(redirection, LLVMGetOperand(value, (unsigned)i)))
             return true;
     return false;
 }
 
-/* Computes a constant with instructions, reading the slot wherever it names a shadow. */
+/* Computes a constant with instructions, asking the runtime wherever it names a shadow. */
 static LLVMValueRef rebuild(Redirection *redirection, LLVMValueRef value)
 {
     LLVMBuilderRef builder = redirection->builder;
-    LLVMValueRef slot = map_get(&redirection->slots, value);
-    if (slot)
-        return LLVMBuildLoad2(builder, LLVMTypeOf(slot), slot, "");
+    if (map_get(&redirection->shadows, value))
+        return LLVMBuildCall2(builder, LLVMGlobalGetValueType(redirection->locate),
+                              redirection->locate, &value, 1, "");
     if (!holds_shadow(redirection, value))
         return value;
 
@@ -60,24 +60,6 @@ static LLVMValueRef rebuild(Redirection *redirection, LLVMValueRef value)
                       : LLVMBuildBinOp(builder, opcode, operands[0], operands[1], "");
 }
 
-/* __cudaRegisterManagedVar takes the same arguments, with the slot for the shadow. */
-static bool redirect_registration(Redirection *redirection, LLVMValueRef call)
-{
-    if (!LLVMIsACallInst(call) ||
-        !string_equals(name_of(LLVMGetCalledValue(call)), "__cudaRegisterVar"))
-        return false;
-    LLVMValueRef slot = map_get(&redirection->slots, LLVMGetOperand(call, 1));
-    if (!slot)
-        return false;
-    const char *name = "__cudaRegisterManagedVar";
-    LLVMValueRef hook = LLVMGetNamedFunction(redirection->module, name);
-    if (!hook)
-        hook = LLVMAddFunction(redirection->module, name, LLVMGetCalledFunctionType(call));
-    LLVMSetOperand(call, 1, slot);
-    LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, hook);
-    return true;
-}
-
 static void redirect_operands(Redirection *redirection, LLVMValueRef instruction)
 {
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++) {
@@ -94,13 +76,14 @@ static void redirect_operands(Redirection *redirection, LLVMValueRef instruction
 
 static void redirect_function(Redirection *redirection, LLVMValueRef function)
 {
+    if (string_equals(name_of(function), "__cuda_register_globals"))
+        return;
     LLVMSetCurrentDebugLocation2(redirection->builder, NULL);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
          block = LLVMGetNextBasicBlock(block))
         for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
              instruction = LLVMGetNextInstruction(instruction))
-            if (!redirect_registration(redirection, instruction))
-                redirect_operands(redirection, instruction);
+            redirect_operands(redirection, instruction);
 }
 
 /* clang folds an address into initial data where it can, even that of a local array. Such data
@@ -127,40 +110,36 @@ static bool initialise_late(Redirection *redirection, LLVMValueRef global, Diagn
     return true;
 }
 
-static LLVMValueRef add_slot(LLVMModuleRef module, LLVMValueRef shadow)
+/* The answer depends on the shadow alone, so the optimiser may hoist and merge the calls. */
+static LLVMValueRef declare_locate(LLVMModuleRef module)
 {
-    LLVMValueRef slot = LLVMAddGlobal(module, LLVMTypeOf(shadow), "");
-    if (!LLVMIsDeclaration(shadow))
-        LLVMSetInitializer(slot, LLVMConstNull(LLVMTypeOf(shadow)));
-    LLVMSetLinkage(slot, LLVMGetLinkage(shadow));
-    LLVMSetVisibility(slot, LLVMGetVisibility(shadow));
-    LLVMSetComdat(slot, LLVMGetComdat(shadow));
-    return slot;
-}
-
-/* The slot takes over the symbol, so that relocatable units share it. */
-static void retire_shadow(Redirection *redirection, LLVMValueRef shadow)
-{
-    LLVMValueRef slot = map_get(&redirection->slots, shadow);
-    const char *name = arena_string(redirection->arena, name_of(shadow));
-    LLVMReplaceAllUsesWith(shadow, slot);
-    LLVMDeleteGlobal(shadow);
-    LLVMSetValueName2(slot, name, strlen(name));
+    static const char *const attributes[] = {"memory", "nounwind", "willreturn"};
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMTypeRef pointer = LLVMPointerTypeInContext(context, 0);
+    LLVMValueRef locate = LLVMAddFunction(module, "__cupel_managed_address",
+                                          LLVMFunctionType(pointer, &pointer, 1, false));
+    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+        unsigned kind = LLVMGetEnumAttributeKindForName(attributes[i], strlen(attributes[i]));
+        LLVMAddAttributeAtIndex(locate, LLVMAttributeFunctionIndex,
+                                LLVMCreateEnumAttribute(context, kind, 0));
+    }
+    return locate;
 }
 
 bool managed_redirect(Arena *arena, LLVMModuleRef module, Diagnostics *diagnostics)
 {
-    Redirection redirection = {.arena = arena, .module = module, .slots.arena = arena};
-    LIST(LLVMValueRef) shadows = {0};
+    Redirection redirection = {.arena = arena, .module = module, .shadows.arena = arena};
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
-         global = LLVMGetNextGlobal(global))
-        if (LLVMGetSection(global) && string_equals(LLVMGetSection(global), MANAGED_SECTION))
-            LIST_PUSH(arena, &shadows, global);
-    if (!shadows.count)
+         global = LLVMGetNextGlobal(global)) {
+        if (LLVMGetSection(global) && string_equals(LLVMGetSection(global), MANAGED_SECTION)) {
+            LLVMSetSection(global, "");
+            map_put(&redirection.shadows, global, global);
+        }
+    }
+    if (!redirection.shadows.count)
         return true;
 
-    FOR_EACH (shadow, shadows)
-        map_put(&redirection.slots, *shadow, add_slot(module, *shadow));
+    redirection.locate = declare_locate(module);
     redirection.builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))
@@ -170,7 +149,5 @@ bool managed_redirect(Arena *arena, LLVMModuleRef module, Diagnostics *diagnosti
          global = LLVMGetNextGlobal(global))
         redirected &= initialise_late(&redirection, global, diagnostics);
     LLVMDisposeBuilder(redirection.builder);
-    FOR_EACH (shadow, shadows)
-        retire_shadow(&redirection, *shadow);
     return redirected;
 }

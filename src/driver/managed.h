@@ -7,7 +7,7 @@
 
 #include <llvm-c/Core.h>
 
-/* Turns each shadow into a pointer, which the runtime fills at registration and every use reads. */
+/* Has every use of a shadow, but its registration, ask the runtime for the variable's address. */
 bool managed_redirect(Arena *arena, LLVMModuleRef module, Diagnostics *diagnostics);
 
 #endif
