@@ -111,6 +111,22 @@ LLVMValueRef ir_first_after_phis(LLVMBasicBlockRef block)
     return instruction;
 }
 
+LLVMValueRef ir_incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block)
+{
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+        if (LLVMGetIncomingBlock(phi, i) == block)
+            return LLVMGetIncomingValue(phi, i);
+    return NULL;
+}
+
+bool ir_is_used(LLVMValueRef value)
+{
+    FOR_EACH_USE (use, value)
+        if (!LLVMIsAConstantExpr(LLVMGetUser(use)) || ir_is_used(LLVMGetUser(use)))
+            return true;
+    return false;
+}
+
 bool ir_is_kernel(LLVMValueRef function)
 {
     return LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv;
@@ -139,6 +155,30 @@ LLVMValueRef ir_accessed_address(LLVMValueRef value)
     }
 }
 
+ElementAddress ir_element_address(Arena *arena, LLVMModuleRef module, LLVMValueRef gep)
+{
+    ElementAddress address = {0};
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+    uint64_t offset = 0;
+    for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
+        LLVMValueRef index = LLVMGetOperand(gep, (unsigned)i);
+        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+            offset += ir_member_offset(module, type, LLVMConstIntGetZExtValue(index));
+            type = ir_member_type(type, LLVMConstIntGetZExtValue(index));
+            continue;
+        }
+        if (i > 1)
+            type = LLVMGetElementType(type);
+        uint64_t stride = ir_size_of(module, type);
+        if (LLVMIsAConstantInt(index))
+            offset += (uint64_t)LLVMConstIntGetSExtValue(index) * stride;
+        else if (stride)
+            LIST_PUSH(arena, &address.terms, (AddressTerm){index, stride});
+    }
+    address.offset = (int64_t)offset;
+    return address;
+}
+
 LLVMTypeKind ir_kind(LLVMValueRef value)
 {
     return LLVMGetTypeKind(LLVMTypeOf(value));
@@ -164,6 +204,36 @@ unsigned ir_space(LLVMValueRef pointer)
 uint64_t ir_size_of(LLVMModuleRef module, LLVMTypeRef type)
 {
     return LLVMTypeIsSized(type) ? LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type) : 0;
+}
+
+uint64_t ir_member_count(LLVMTypeRef type)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMStructTypeKind: return LLVMCountStructElementTypes(type);
+    case LLVMArrayTypeKind: return LLVMGetArrayLength2(type);
+    case LLVMVectorTypeKind: return LLVMGetVectorSize(type);
+    default: return 0;
+    }
+}
+
+LLVMTypeRef ir_member_type(LLVMTypeRef type, uint64_t index)
+{
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind)
+        return LLVMStructGetTypeAtIndex(type, (unsigned)index);
+    return LLVMGetElementType(type);
+}
+
+uint64_t ir_member_offset(LLVMModuleRef module, LLVMTypeRef type, uint64_t index)
+{
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind)
+        return LLVMOffsetOfElement(LLVMGetModuleDataLayout(module), type, (unsigned)index);
+    return index * ir_size_of(module, LLVMGetElementType(type));
+}
+
+bool ir_is_composite(LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind;
 }
 
 uint64_t ir_object_size(LLVMModuleRef module, LLVMValueRef object)

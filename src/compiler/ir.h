@@ -46,6 +46,9 @@ LLVMValueRef ir_callee(LLVMValueRef value);
 const char *ir_callee_name(LLVMValueRef value);
 LLVMValueRef ir_parent_function(LLVMValueRef instruction);
 LLVMValueRef ir_first_after_phis(LLVMBasicBlockRef block);
+LLVMValueRef ir_incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block);
+/* By anything but constant expressions that nothing uses. */
+bool ir_is_used(LLVMValueRef value);
 bool ir_is_kernel(LLVMValueRef function);
 bool ir_is_zero(LLVMValueRef value);
 /* The value that a chain of element addresses and address-space casts starts from. */
@@ -53,11 +56,27 @@ LLVMValueRef ir_pointer_base(LLVMValueRef pointer);
 /* The address of a load, store or atomic operation, or NULL for any other value. */
 LLVMValueRef ir_accessed_address(LLVMValueRef value);
 
+/* A getelementptr as its base plus `offset` plus each index times its stride. */
+typedef struct {
+    LLVMValueRef index;
+    uint64_t stride;
+} AddressTerm;
+typedef struct {
+    int64_t offset;
+    LIST(AddressTerm) terms;
+} ElementAddress;
+ElementAddress ir_element_address(Arena *arena, LLVMModuleRef module, LLVMValueRef gep);
+
 LLVMTypeKind ir_kind(LLVMValueRef value);
 /* The width of an integer or floating-point type, or 0. */
 unsigned ir_scalar_bits(LLVMTypeRef type);
 unsigned ir_space(LLVMValueRef pointer);
 uint64_t ir_size_of(LLVMModuleRef module, LLVMTypeRef type);
+/* The members of a struct, array or vector. Any other type has none. */
+uint64_t ir_member_count(LLVMTypeRef type);
+LLVMTypeRef ir_member_type(LLVMTypeRef type, uint64_t index);
+uint64_t ir_member_offset(LLVMModuleRef module, LLVMTypeRef type, uint64_t index);
+bool ir_is_composite(LLVMTypeRef type);
 /* Of a global variable or an alloca of constant size. */
 uint64_t ir_object_size(LLVMModuleRef module, LLVMValueRef object);
 unsigned ir_object_alignment(LLVMModuleRef module, LLVMValueRef object);
@@ -97,6 +116,10 @@ LLVMValueRef ir_call_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTyp
 /* Expands to the last two arguments of either. */
 #define IR_ARGUMENTS(...) (LLVMValueRef[]){__VA_ARGS__}, COUNT_OF(((LLVMValueRef[]){__VA_ARGS__}))
 
+/* Makes a load or store as volatile, atomic and aligned as the part of `original` at `offset`. */
+void ir_copy_access(LLVMValueRef access, LLVMValueRef original, uint64_t offset);
+/* Emits before the instruction, with its source location. */
+void ir_position(LLVMBuilderRef builder, LLVMValueRef instruction);
 /* A constant of the same integer type as `like`. */
 LLVMValueRef ir_constant_like(LLVMValueRef like, uint64_t number);
 LLVMValueRef ir_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef bytes);

@@ -121,6 +121,19 @@ LLVMValueRef ir_call_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTyp
                           "");
 }
 
+void ir_copy_access(LLVMValueRef access, LLVMValueRef original, uint64_t offset)
+{
+    LLVMSetAlignment(access, 1U << __builtin_ctzll(LLVMGetAlignment(original) | offset));
+    LLVMSetVolatile(access, LLVMGetVolatile(original));
+    LLVMSetOrdering(access, LLVMGetOrdering(original));
+}
+
+void ir_position(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMPositionBuilderBefore(builder, instruction);
+    LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
+}
+
 LLVMValueRef ir_constant_like(LLVMValueRef like, uint64_t number)
 {
     unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(like));

@@ -1,0 +1,73 @@
+#include "compiler/library.h"
+
+#include "support/file.h"
+#include "support/settings.h"
+
+#include <errno.h>
+#include <string.h>
+
+LLVMModuleRef library_open(Compilation *compilation)
+{
+    if (!compilation->library.data) {
+        const char *path = toolkit_path(compilation->arena, "lib/cupel/devlib.bc");
+        if (!file_read(compilation->arena, path, &compilation->library)) {
+            diagnose_error(compilation->diagnostics, (SourceLocation){path, 0},
+                           "cannot read the device library: %s; run `cupel doctor`",
+                           strerror(errno));
+            return NULL;
+        }
+    }
+    return compilation_parse_lazily(compilation, compilation->library);
+}
+
+static bool is_offered(LLVMValueRef global)
+{
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    return !LLVMIsDeclaration(global) && linkage != LLVMInternalLinkage &&
+           linkage != LLVMPrivateLinkage;
+}
+
+LLVMValueRef library_find(LLVMModuleRef library, const char *name)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(library, name);
+    return function && is_offered(function) ? function : NULL;
+}
+
+const char *library_name_of_intrinsic(Arena *arena, const char *intrinsic)
+{
+    const char *stem =
+        string_starts_with(intrinsic, "llvm.nvvm.") ? intrinsic + strlen("llvm.") : intrinsic;
+    char *name = arena_format(arena, "__cupel_%s", stem);
+    for (char *dot = name; (dot = strchr(dot, '.'));)
+        *dot = '_';
+    return name;
+}
+
+static bool wants_anything(LLVMModuleRef module, LLVMModuleRef library)
+{
+    FOR_EACH_FUNCTION (function, module)
+        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
+            library_find(library, ir_name(function)))
+            return true;
+    return false;
+}
+
+void link_library(Compilation *compilation)
+{
+    LLVMModuleRef library = library_open(compilation);
+    if (!library)
+        return;
+    if (!wants_anything(compilation->module, library)) {
+        LLVMDisposeModule(library);
+        return;
+    }
+    /* The linker takes a link-once definition only if something uses it, and the optimiser leaves
+     * its signature alone. */
+    FOR_EACH_FUNCTION (function, library)
+        if (is_offered(function))
+            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    FOR_EACH_GLOBAL (variable, library)
+        if (is_offered(variable) && !string_starts_with(ir_name(variable), "llvm."))
+            LLVMSetLinkage(variable, LLVMLinkOnceODRLinkage);
+    compilation_link(compilation, library);
+}

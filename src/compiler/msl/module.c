@@ -1,0 +1,188 @@
+/* The whole text of one kernel: its prelude, tables, functions and entry point. */
+#include "compiler/lower/launch.h"
+#include "compiler/msl/printer.h"
+#include "compiler/unit/passes.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 48, TABLE_COLUMNS = 8 };
+
+/* The last identifier before any template or function arguments: `sort` for `void a::sort<int>()`.
+ */
+static const char *bare_name(Printer *printer, const char *symbol)
+{
+    const char *readable = compiler_demangle(printer->arena, symbol);
+    const char *start = readable, *end = readable;
+    unsigned nesting = 0;
+    for (const char *c = readable; *c; c++) {
+        nesting += strchr("<({[", *c) != NULL;
+        if (!nesting && (isalnum((unsigned char)*c) || *c == '_')) {
+            start = c == end ? start : c;
+            end = c + 1;
+        }
+        nesting -= nesting && strchr(">)}]", *c);
+    }
+    return arena_copy(printer->arena, start, (size_t)(end - start));
+}
+
+/* Users' names reach the MSL only as ASCII letters and digits, behind a prefix of ours, so that
+ * none can be a keyword or a macro of Metal's. */
+static const char *unique_name(Printer *printer, const char *prefix, const char *symbol)
+{
+    Text name = {.arena = printer->arena};
+    text_add(&name, prefix);
+    for (const char *c = bare_name(printer, symbol); *c && name.size < LONGEST_NAME; c++)
+        if ((unsigned char)*c < 0x80 && (*c != '_' || name.data[name.size - 1] != '_'))
+            text_append(&name, c, 1);
+    const char *unique = name.data;
+    for (size_t suffix = 2; map_get_number(&printer->taken_names, unique); suffix++)
+        unique = arena_format(printer->arena, "%s%zu", name.data, suffix);
+    map_put_number(&printer->taken_names, unique, 1);
+    return unique;
+}
+
+/* An array of the type whose alignment the object needs. */
+const char *storage_declaration(Printer *printer, LLVMValueRef object, const char *name)
+{
+    static const char *const elements[] = {"uchar", "ushort", "uint", "ulong", "uint4"};
+    LLVMModuleRef module = printer->compilation->module;
+    unsigned alignment = ir_object_alignment(module, object);
+    if (!LLVMIsAAllocaInst(object) && alignment < 16)
+        alignment = 16;
+    unsigned element = alignment < 16 ? alignment : 16;
+    uint64_t size = ir_object_size(module, object),
+             count = align_up(size ? size : 1, element) / element;
+    const char *attribute =
+        alignment > 16 ? arena_format(printer->arena, " __attribute__((aligned(%u)))", alignment)
+                       : "";
+    return arena_format(printer->arena, "%s %s[%" PRIu64 "]%s", elements[__builtin_ctz(element)],
+                        name, count, attribute);
+}
+
+static void print_table(Printer *printer, LLVMValueRef table, const char *name)
+{
+    Compilation *compilation = printer->compilation;
+    uint64_t words = align_up(ir_object_size(compilation->module, table), 4) / 4;
+    uint32_t *data = ARENA_NEW(printer->arena, uint32_t, words + 1);
+    if (!write_constant(&(ConstantWriter){.compilation = compilation, .data = (uint8_t *)data},
+                        LLVMGetInitializer(table), 0))
+        unprintable(printer, table);
+    text_format(&printer->tables, "\nconstant uint %s[] __attribute__((aligned(16))) = {", name);
+    for (uint64_t i = 0; i < words || !i; i++)
+        text_format(&printer->tables, "%s0x%08" PRIx32 "u,", i % TABLE_COLUMNS ? " " : "\n    ",
+                    data[i]);
+    text_add(&printer->tables, "\n};\n");
+}
+
+static void print_helper(Printer *printer, LLVMValueRef function, const char *name)
+{
+    Text text = {.arena = printer->arena};
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    text_format(&text, "\nstatic __attribute__((noinline)) %s(", declarator(printer, result, name));
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        LLVMValueRef parameter = LLVMGetParam(function, i);
+        Expression own = SIMPLE(printer, "a%u", i);
+        bind_expression(printer, parameter, own);
+        text_format(&text, "%s%s", i ? ", " : "",
+                    declarator(printer, LLVMTypeOf(parameter), own.text));
+    }
+    text_add(&text, ")\n{\n");
+    /* The helpers that it calls are printed meanwhile, and so come first. */
+    print_body(printer, &text, function);
+    text_format(&printer->helpers, "%s}\n", text.data);
+}
+
+const char *global_name(Printer *printer, LLVMValueRef global)
+{
+    const char *symbol = ir_name(global), *name = map_get(&printer->global_names, global);
+    if (name)
+        return name;
+    if (string_equals(symbol, ARGUMENTS_GLOBAL))
+        return "arguments.words";
+    if (LLVMIsAFunction(global)) {
+        bool ours = string_starts_with(symbol, "__cupel_");
+        name = unique_name(printer, ours ? "cu_" : "cu_function_",
+                           symbol + (ours ? strlen("__cupel_") : 0));
+        print_helper(printer, global, name);
+    } else if (ir_space(global) == NVPTX_SHARED) {
+        name = unique_name(printer, "shared_", symbol);
+        text_format(&printer->shared_variables, "    threadgroup %s;\n",
+                    storage_declaration(printer, global, name));
+    } else {
+        name = unique_name(printer, "cu_table_", symbol);
+        print_table(printer, global, name);
+    }
+    map_put(&printer->global_names, global, (char *)name);
+    return name;
+}
+
+static void print_kernel(Printer *printer, Text *out, const char *name)
+{
+    Compilation *compilation = printer->compilation;
+    Text body = {.arena = printer->arena};
+    print_body(printer, &body, compilation->kernel);
+
+    uint64_t words =
+        align_up(sizeof(LaunchHeader) + compilation->image_kernel->parameter_bytes, 16) / 16;
+    text_add(out, text_string(&printer->tables));
+    text_add(out, text_string(&printer->helpers));
+    text_format(out,
+                "\n// %zu bytes that describe the launch, and then the kernel's parameters.\n"
+                "struct cu_arguments {\n    uint4 words[%" PRIu64 "];\n};\n",
+                sizeof(LaunchHeader), words);
+    text_format(out, "\n[[kernel]] void %s(\n    constant cu_arguments &arguments [[buffer(0)]],\n",
+                name);
+    if (compilation->translation.features & KERNEL_USES_DYNAMIC_SHARED)
+        text_add(out, "    threadgroup uchar *dynamic_shared [[threadgroup(0)]],\n");
+    text_add(out, "    uint3 group [[threadgroup_position_in_grid]],\n"
+                  "    uint thread_index [[thread_index_in_threadgroup]],\n"
+                  "    uint lane [[thread_index_in_simdgroup]])\n{\n");
+    text_add(out, text_string(&printer->shared_variables));
+    text_add(out, "    if (cu::block_threads % 32u != 0u && thread_index >= cu::block_threads) {\n"
+                  "        return;\n    }\n");
+    text_format(out, "%s}\n", text_string(&body));
+}
+
+static void print_heading(Printer *printer, Text *out)
+{
+    text_add(out, "// Translated by cupel from ");
+    /* Nothing in a name may end the comment or continue it. */
+    for (const char *c =
+             compiler_demangle(printer->arena, printer->compilation->image_kernel->name);
+         *c && out->size < 400; c++)
+        text_append(out, *c >= ' ' && *c <= '~' && *c != '\\' && *c != '?' ? c : "_", 1);
+    text_format(
+        out,
+        "\n#include <metal_stdlib>\nusing namespace metal;\n#pragma METAL fp contract(off)\n\n"
+        "constant uint cu_block_x [[function_constant(%d)]];\n"
+        "constant uint cu_block_y [[function_constant(%d)]];\n"
+        "constant uint cu_block_z [[function_constant(%d)]];\n"
+        "constant uint cu_address_offset [[function_constant(%d)]];\n\n",
+        CONSTANT_BLOCK_X, CONSTANT_BLOCK_Y, CONSTANT_BLOCK_Z, CONSTANT_ADDRESS_OFFSET);
+}
+
+void print_msl(Compilation *compilation)
+{
+    Arena *arena = compilation->scratch;
+    Printer printer = {
+        .compilation = compilation,
+        .arena = arena,
+        .expressions.arena = arena,
+        .global_names.arena = arena,
+        .taken_names = {.arena = arena, .string_keys = true},
+        .tables.arena = arena,
+        .helpers.arena = arena,
+        .shared_variables.arena = arena,
+        .coherent = ir_calls_to(arena, compilation->module, "__msl_fence_device").count,
+    };
+    const char *entry = unique_name(&printer, "cu_kernel_", compilation->image_kernel->name);
+    Text code = {.arena = arena}, source = {.arena = arena};
+    print_kernel(&printer, &code, entry);
+    print_heading(&printer, &source);
+    print_prelude(arena, &source, code.data);
+    compilation->translation.source =
+        arena_format(compilation->arena, "%s%s", source.data, code.data);
+    compilation->translation.entry = arena_string(compilation->arena, entry);
+}

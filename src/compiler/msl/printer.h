@@ -1,0 +1,55 @@
+/* What the parts of the MSL printer share. The printer only prints: lower/ has made the IR say
+ * nothing that MSL cannot. */
+#ifndef CUPEL_COMPILER_MSL_PRINTER_H
+#define CUPEL_COMPILER_MSL_PRINTER_H
+
+#include "compiler/compilation.h"
+
+typedef struct {
+    const char *text;
+    bool needs_brackets; /* as the operand of another */
+    unsigned depth;      /* of operations folded into it */
+} Expression;
+
+typedef struct {
+    Compilation *compilation;
+    Arena *arena;
+    Map expressions; /* each value's name, or the expression that stands in its one use */
+    Map global_names, taken_names;
+    Text tables, helpers, shared_variables; /* the definitions of those in use so far */
+    size_t value_count;
+    bool coherent; /* other blocks must see the kernel's writes to global memory, and it theirs */
+} Printer;
+
+/* A pass: fills in the translation's source, entry and language. */
+void print_msl(Compilation *compilation);
+
+/* Appends a function's statements. Its parameters have been bound. */
+void print_body(Printer *printer, Text *out, LLVMValueRef function);
+/* The name of a function, table or threadgroup variable, which is now known to be in use. */
+const char *global_name(Printer *printer, LLVMValueRef global);
+/* The declaration of an array that holds a variable or an alloca. */
+const char *storage_declaration(Printer *printer, LLVMValueRef object, const char *name);
+
+const char *type_name(Printer *printer, LLVMTypeRef type);
+/* `type name`, spaced as C programmers do. */
+const char *declarator(Printer *printer, LLVMTypeRef type, const char *name);
+Expression expression_of(Printer *printer, LLVMValueRef value);
+/* With brackets, where it needs them as an operand. */
+const char *operand_text(Printer *printer, LLVMValueRef value);
+void bind_expression(Printer *printer, LLVMValueRef value, Expression expression);
+/* An instruction's own operation. A store is an assignment. */
+Expression operation_expression(Printer *printer, LLVMValueRef operation);
+Expression access_expression(Printer *printer, LLVMValueRef access);
+Expression call_expression(Printer *printer, LLVMValueRef call);
+/* Reports an operation that should have been lowered. */
+Expression unprintable(Printer *printer, LLVMValueRef value);
+
+/* The definitions that `body` refers to as cu::<name>. */
+void print_prelude(Arena *arena, Text *out, const char *body);
+
+#define SIMPLE(printer, ...) ((Expression){.text = arena_format((printer)->arena, __VA_ARGS__)})
+#define COMPOUND(printer, ...) \
+    ((Expression){.text = arena_format((printer)->arena, __VA_ARGS__), .needs_brackets = true})
+
+#endif
