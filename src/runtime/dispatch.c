@@ -1,0 +1,196 @@
+#include "runtime/dispatch.h"
+
+#include "runtime/stream.h"
+
+#include <string.h>
+
+enum {
+    POOL_BUDGET = 32 << 20,
+    POOL_ALIGNMENT = 256,
+    CONTROL_BYTES = POOL_ALIGNMENT, /* at the front of a stream's scratch memory; then the pool */
+    FIRST_PASSES = 4,               /* that go out before the host looks whether more are needed */
+    MOST_PASSES = 256,
+};
+
+_Static_assert(sizeof(LaunchHeader) % 16 == 0, "parameters follow the header without padding");
+
+uint32_t dispatch_threadgroup_length(size_t shared_bytes)
+{
+    return (uint32_t)align_up(larger(shared_bytes, 1), 16);
+}
+
+static uint64_t block_count(const LaunchHeader *header)
+{
+    return (uint64_t)header->grid[0] * header->grid[1] * header->grid[2];
+}
+
+static cudaError_t plan_pool(Dispatch *dispatch, const Launch *launch, const KernelVariant *variant)
+{
+    const Translation *translation = &variant->translation;
+    uint64_t threads =
+        align_up((uint64_t)launch->block[0] * launch->block[1] * launch->block[2], WARP_SIZE);
+    uint64_t stride = translation->pool_block_bytes + threads * translation->pool_thread_bytes;
+    if (variant->variant.flags & VARIANT_POOL_DYNAMIC)
+        stride += dispatch_threadgroup_length(launch->shared_bytes);
+    if (!stride)
+        return cudaSuccess;
+
+    stride = align_up(stride, POOL_ALIGNMENT);
+    uint64_t slots = block_count(&dispatch->header);
+    if (!(dispatch->features & KERNEL_PAUSES))
+        slots = smaller(slots, larger(POOL_BUDGET / stride, 1));
+    if (stride > UINT32_MAX || slots > UINT32_MAX)
+        return cudaErrorLaunchOutOfResources;
+    dispatch->header.pool_stride = (uint32_t)stride;
+    dispatch->header.pool_slots = (uint32_t)slots;
+    dispatch->slice_blocks = slots;
+    return cudaSuccess;
+}
+
+cudaError_t dispatch_plan(Dispatch *dispatch, const Launch *launch, const KernelVariant *variant,
+                          const Pipeline *pipeline)
+{
+    Device *device = runtime.device;
+    Module *module = launch->function->module;
+    Context *context = module->handle.context;
+    uint32_t features = variant->translation.features;
+    bool threadgroup_dynamic =
+        (features & KERNEL_USES_DYNAMIC_SHARED) && !(variant->variant.flags & VARIANT_POOL_DYNAMIC);
+    dispatch->module = module;
+    dispatch->pipeline = pipeline->code;
+    dispatch->features = features;
+    dispatch->threadgroup_bytes =
+        threadgroup_dynamic ? dispatch_threadgroup_length(launch->shared_bytes) : 0;
+    dispatch->parameter_bytes = launch->function->kernel->image->parameter_bytes;
+    dispatch->slice_blocks = UINT64_MAX;
+    dispatch->header = (LaunchHeader){
+        .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
+        .dynamic_shared_bytes = (uint32_t)launch->shared_bytes,
+        .segments = {module->segments[0], module->segments[1]},
+        .stack_bytes = (uint32_t)context->limits[cudaLimitStackSize],
+    };
+    memset(dispatch->parameters + dispatch->parameter_bytes, 0, -dispatch->parameter_bytes % 16);
+    TRY(plan_pool(dispatch, launch, variant));
+    if ((features & KERNEL_WAITS_ON_BLOCKS) && !device->functions->groups_make_progress(device))
+        dispatch->slice_blocks = 1;
+
+    DeviceError error;
+    if ((features & KERNEL_USES_SERVICES) &&
+        !services_prepare(context->services, features, &dispatch->header.services, &error))
+        return runtime_report_device(&error);
+    return cudaSuccess;
+}
+
+/* A queue runs one command at a time, so all of a stream's launches can share its scratch. */
+static cudaError_t provide_scratch(Stream *stream, Dispatch *dispatch)
+{
+    LaunchHeader *header = &dispatch->header;
+    uint64_t size = CONTROL_BYTES + (uint64_t)header->pool_stride * header->pool_slots;
+    if (!stream->scratch || stream->scratch->size < size) {
+        Allocation *grown;
+        TRY(memory_allocate(stream->handle.context, MEMORY_DEVICE, size, &grown));
+        if (stream->scratch)
+            stream_release_later(stream, stream->scratch);
+        stream->scratch = grown;
+    }
+    header->control = stream->scratch->pointer;
+    header->pool = header->control + CONTROL_BYTES;
+    return cudaSuccess;
+}
+
+static cudaError_t clear_control(Stream *stream, size_t size)
+{
+    const Allocation *scratch = stream->scratch;
+    DeviceQueue *queue;
+    DeviceError error;
+    TRY(stream_begin_command(stream, &queue));
+    if (!runtime.device->functions->fill(queue, scratch->buffer, scratch->offset, size, 0, &error))
+        return runtime_report_device(&error);
+    return cudaSuccess;
+}
+
+static size_t buffer_bytes(const Dispatch *dispatch)
+{
+    return sizeof(LaunchHeader) + align_up(dispatch->parameter_bytes, 16);
+}
+
+static cudaError_t encode_slice(Stream *stream, const Dispatch *dispatch, const uint32_t shape[3])
+{
+    const LaunchHeader *header = &dispatch->header;
+    const DeviceBinding binding = {.bytes = header, .size = buffer_bytes(dispatch)};
+    DeviceDispatch command = {
+        .pipeline = dispatch->pipeline,
+        .bindings = &binding,
+        .binding_count = 1,
+        .threadgroup_bytes = dispatch->threadgroup_bytes,
+        .splittable = true,
+        .origin_offset = offsetof(LaunchHeader, block_origin),
+        .groups_wait = dispatch->features & KERNEL_WAITS_ON_BLOCKS,
+    };
+    for (int axis = 0; axis < 3; axis++)
+        command.groups[axis] =
+            smaller(shape[axis], header->grid[axis] - header->block_origin[axis]);
+    DeviceQueue *queue;
+    DeviceError error;
+    TRY(stream_begin_command(stream, &queue));
+    if (!runtime.device->functions->dispatch(queue, &command, &error))
+        return runtime_report_device(&error);
+    return cudaSuccess;
+}
+
+/* A slice is part of a row, some whole rows or some whole planes, so its blocks are consecutive. */
+static cudaError_t encode_grid(Stream *stream, Dispatch *dispatch)
+{
+    const uint32_t *grid = dispatch->header.grid;
+    uint32_t shape[3], *origin = dispatch->header.block_origin;
+    uint64_t room = dispatch->slice_blocks;
+    for (int axis = 0; axis < 3; axis++) {
+        shape[axis] = smaller(grid[axis], larger(room, 1));
+        room /= grid[axis];
+    }
+    for (origin[2] = 0; origin[2] < grid[2]; origin[2] += shape[2])
+        for (origin[1] = 0; origin[1] < grid[1]; origin[1] += shape[1])
+            for (origin[0] = 0; origin[0] < grid[0]; origin[0] += shape[0])
+                TRY(encode_slice(stream, dispatch, shape));
+    return cudaSuccess;
+}
+
+/* Spare passes do nothing, and cost far less than asking the device after each one. */
+static cudaError_t run_passes(Stream *stream, Dispatch *dispatch)
+{
+    LaunchHeader *header = &dispatch->header;
+    for (uint32_t batch = FIRST_PASSES;; batch = smaller(2 * (uint64_t)batch, MOST_PASSES)) {
+        for (uint32_t i = 0; i < batch; i++, header->pass++) {
+            if (header->pass && (dispatch->features & KERNEL_WAITS_ON_BLOCKS))
+                TRY(clear_control(stream, offsetof(LaunchControl, paused)));
+            TRY(encode_grid(stream, dispatch));
+        }
+        LaunchControl control;
+        TRY(stream_drain(stream));
+        TRY(memory_read(header->control, &control, sizeof control));
+        if (control.paused < header->pass)
+            return cudaSuccess;
+    }
+}
+
+static cudaError_t run(Stream *stream, void *data)
+{
+    Dispatch *dispatch = data;
+    bool controlled = dispatch->features & (KERNEL_WAITS_ON_BLOCKS | KERNEL_PAUSES);
+    if (controlled || dispatch->header.pool_slots)
+        TRY(provide_scratch(stream, dispatch));
+    if (controlled)
+        TRY(clear_control(stream, sizeof(LaunchControl)));
+    return dispatch->features & KERNEL_PAUSES ? run_passes(stream, dispatch)
+                                              : encode_grid(stream, dispatch);
+}
+
+cudaError_t dispatch_enqueue(Stream *stream, Dispatch *dispatch)
+{
+    bool waits = dispatch->features & (KERNEL_PAUSES | KERNEL_LAUNCHES_CHILDREN);
+    return stream_enqueue(stream,
+                          (Operation){.run = run,
+                                      .data = dispatch,
+                                      .size = offsetof(Dispatch, header) + buffer_bytes(dispatch),
+                                      .kind = waits ? RUN_WAITS : RUN_ENCODES});
+}
