@@ -13,17 +13,19 @@
 
 namespace __cupel
 {
-/* Has a `type` only where the standard computes in double because not every argument is a float. */
 template <bool, class> struct enable {
 };
 template <class Result> struct enable<true, Result> {
     typedef Result type;
 };
-template <class Result, class A, class B = float, class C = float>
-struct if_promoted
-    : enable<__is_arithmetic(A) && __is_arithmetic(B) && __is_arithmetic(C) &&
-                 !(__is_same(A, float) && __is_same(B, float) && __is_same(C, float)),
-             Result> {
+template <bool... conditions> struct all {
+    static const bool value = __is_same(all<true, conditions...>, all<conditions..., true>);
+};
+/* Has a `type` only where the standard computes in double because not every argument is a float. */
+template <class Result, class... Arguments>
+struct if_promoted : enable<all<__is_arithmetic(Arguments)...>::value &&
+                                !all<__is_same(Arguments, float)...>::value,
+                            Result> {
 };
 } // namespace __cupel
 
@@ -91,9 +93,14 @@ struct if_promoted
 #define __CUPEL_PROMOTE_ORDER(name) \
     template <class _A> __CUPEL_MATH_INLINE \
     typename __cupel::if_promoted<double, _A>::type name(int __n, _A __x) { return name(__n, double(__x)); }
-#define __CUPEL_PROMOTE_QUATERNARY(name)
+#define __CUPEL_PROMOTE_QUATERNARY(name) \
+    template <class _A, class _B, class _C, class _D> __CUPEL_MATH_INLINE \
+    typename __cupel::if_promoted<double, _A, _B, _C, _D>::type name(_A __x, _B __y, _C __z, _D __w) \
+    { return name(double(__x), double(__y), double(__z), double(__w)); }
+#define __CUPEL_PROMOTE_SPLIT_EXPONENT(name) \
+    template <class _A> __CUPEL_MATH_INLINE \
+    typename __cupel::if_promoted<double, _A>::type name(_A __x, int *__n) { return name(double(__x), __n); }
 #define __CUPEL_PROMOTE_SCALE_LONG(name)
-#define __CUPEL_PROMOTE_SPLIT_EXPONENT(name)
 #define __CUPEL_PROMOTE_SPLIT_INTEGER(name)
 #define __CUPEL_PROMOTE_QUOTIENT(name)
 #define __CUPEL_PROMOTE_ARRAY(name)

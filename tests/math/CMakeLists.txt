@@ -14,6 +14,7 @@ find_path(CUPEL_MPFR_INCLUDE mpfr.h)
 if(CUPEL_MPFR)
     include_directories(SYSTEM "${CUPEL_MPFR_INCLUDE}")
     cupel_unit_test(math_accuracy SOURCES accuracy.c reference.c LIBRARIES native_math "${CUPEL_MPFR}")
+    cupel_unit_test(math_utilities SOURCES utilities.c LIBRARIES native_math "${CUPEL_MPFR}")
 else()
     # The toolkit builds without MPFR, but the tests must not pass without it.
     add_test(NAME math_accuracy COMMAND "${CMAKE_COMMAND}" -E cat "MPFR is not installed")

@@ -43,8 +43,10 @@ typedef uint64_t Bits;
 #define LENGTH(array) ((int)(sizeof(array) / sizeof *(array)))
 #ifdef __clang__
 #define UNROLLED _Pragma("clang loop unroll(full)")
+#define UNROLLED_FOURFOLD _Pragma("clang loop unroll_count(4)")
 #else
 #define UNROLLED
+#define UNROLLED_FOURFOLD
 #endif
 
 INLINE bool is_negative(real x)

@@ -48,12 +48,14 @@ real NAME(rcbrt)(real x)
 INLINE real length(int count, const real *values, bool reciprocal)
 {
     real largest = 0;
+    UNROLLED_FOURFOLD
     for (int i = 0; i < count; i++)
         largest = at_least(largest, fabs(values[i]));
     int exponent = clamp_int(exponent_field(FORMAT, to_bits(largest)) - BIAS, 1 - BIAS, BIAS - 1);
 
     /* Only the reciprocal has to be so accurate that it needs the rounding errors. */
     Pair sum = {0, 0};
+    UNROLLED_FOURFOLD
     for (int i = 0; i < count; i++) {
         real scaled = values[i] * power_of_two(-exponent);
         sum = reciprocal ? pair_add(sum, exact_product(scaled, scaled))
