@@ -6,15 +6,10 @@
 typedef enum {
     SPECIAL_READ, /* the intrinsic named `source` */
     SPECIAL_READ_64,
-    SPECIAL_WIDENED,   /* from 32 bits to 64 */
     SPECIAL_HIGH_WORD, /* of the 64-bit one */
     SPECIAL_LOW_WORD,
     SPECIAL_CONSTANT,
-    SPECIAL_WARP_NUMBER,
-    SPECIAL_LANE_MASK, /* lanes in a relation to this one */
 } SpecialKind;
-
-enum { LANES_BELOW = 1, THIS_LANE = 2, LANES_ABOVE = 4 };
 
 static const struct {
     const char *name;
@@ -28,16 +23,15 @@ static const struct {
     {"ctaid", true, SPECIAL_READ, "ctaid", 0},
     {"nctaid", true, SPECIAL_READ, "nctaid", 0},
     {"laneid", false, SPECIAL_READ, "laneid", 0},
-    {"warpid", false, SPECIAL_WARP_NUMBER, NULL, 0},
-    {"nwarpid", false, SPECIAL_CONSTANT, NULL, 48},
+    {"warpid", false, SPECIAL_READ, "warpid", 0},
+    {"nwarpid", false, SPECIAL_READ, "nwarpid", 0},
     {"smid", false, SPECIAL_READ, "smid", 0},
     {"nsmid", false, SPECIAL_READ, "nsmid", 0},
-    {"gridid", false, SPECIAL_WIDENED, "gridid", 0},
-    {"lanemask_eq", false, SPECIAL_LANE_MASK, NULL, THIS_LANE},
-    {"lanemask_lt", false, SPECIAL_LANE_MASK, NULL, LANES_BELOW},
-    {"lanemask_le", false, SPECIAL_LANE_MASK, NULL, LANES_BELOW | THIS_LANE},
-    {"lanemask_gt", false, SPECIAL_LANE_MASK, NULL, LANES_ABOVE},
-    {"lanemask_ge", false, SPECIAL_LANE_MASK, NULL, LANES_ABOVE | THIS_LANE},
+    {"lanemask_eq", false, SPECIAL_READ, "lanemask.eq", 0},
+    {"lanemask_lt", false, SPECIAL_READ, "lanemask.lt", 0},
+    {"lanemask_le", false, SPECIAL_READ, "lanemask.le", 0},
+    {"lanemask_gt", false, SPECIAL_READ, "lanemask.gt", 0},
+    {"lanemask_ge", false, SPECIAL_READ, "lanemask.ge", 0},
     {"clock", false, SPECIAL_READ, "clock", 0},
     {"clock_hi", false, SPECIAL_HIGH_WORD, "clock64", 0},
     {"clock64", false, SPECIAL_READ_64, "clock64", 0},
@@ -45,7 +39,6 @@ static const struct {
     {"globaltimer_lo", false, SPECIAL_LOW_WORD, "globaltimer", 0},
     {"globaltimer_hi", false, SPECIAL_HIGH_WORD, "globaltimer", 0},
     {"dynamic_smem_size", false, SPECIAL_READ, "dynamic_smem_size", 0},
-    {"total_smem_size", false, SPECIAL_READ, "total_smem_size", 0},
     /* A cluster is one block. */
     {"clusterid", true, SPECIAL_READ, "ctaid", 0},
     {"nclusterid", true, SPECIAL_READ, "nctaid", 0},
@@ -61,26 +54,6 @@ static LLVMValueRef read_register(const Operation *op, const char *name, const c
     const char *intrinsic = arena_format(op->lowering->arena, "llvm.nvvm.read.ptx.sreg.%s%s%s",
                                          name, axis ? "." : "", axis ? axis : "");
     return ir_call(op->builder, intrinsic, integer_type(op, bits), NULL, 0);
-}
-
-static LLVMValueRef warp_number(const Operation *op)
-{
-    LLVMValueRef thread = read_register(op, "tid", "z", 32);
-    for (const char *const *axis = (const char *const[]){"y", "x", NULL}; *axis; axis++) {
-        thread = multiply(op, thread, read_register(op, "ntid", *axis, 32));
-        thread = add(op, thread, read_register(op, "tid", *axis, 32));
-    }
-    return shift_right(op, thread, word(op, 5), false);
-}
-
-static LLVMValueRef lane_mask(const Operation *op, uint32_t relation)
-{
-    LLVMValueRef lane = read_register(op, "laneid", NULL, 32);
-    if (relation == THIS_LANE)
-        return shift_left(op, word(op, 1), lane);
-    bool upward = relation & LANES_ABOVE, inclusive = relation & THIS_LANE;
-    LLVMValueRef upper = shift_left(op, word(op, upward == inclusive ? ~0U : ~1U), lane);
-    return upward ? upper : bit_not(op, upper);
 }
 
 LLVMValueRef ptx_special_register(PtxLowering *lowering, const PtxOperand *operand)
@@ -101,12 +74,9 @@ LLVMValueRef ptx_special_register(PtxLowering *lowering, const PtxOperand *opera
         switch (specials[i].kind) {
         case SPECIAL_READ: return read_register(op, source, axis, 32);
         case SPECIAL_READ_64: return read_register(op, source, NULL, 64);
-        case SPECIAL_WIDENED: return resize(op, read_register(op, source, NULL, 32), 64, false);
         case SPECIAL_HIGH_WORD: return piece(op, read_register(op, source, NULL, 64), 1, 32);
         case SPECIAL_LOW_WORD: return piece(op, read_register(op, source, NULL, 64), 0, 32);
         case SPECIAL_CONSTANT: return word(op, specials[i].value);
-        case SPECIAL_WARP_NUMBER: return warp_number(op);
-        case SPECIAL_LANE_MASK: return lane_mask(op, specials[i].value);
         }
     }
     return NULL;

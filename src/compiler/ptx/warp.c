@@ -16,34 +16,27 @@ static LLVMValueRef members(Operation *op, size_t source)
     return op->in[source] ? op->in[source] : call_for_word(op, "llvm.nvvm.activemask");
 }
 
-typedef enum { SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_BUTTERFLY, SHUFFLE_INDEX } ShuffleMode;
-
-/* Whether the lane that is read lies in the reader's segment. */
-static LLVMValueRef source_is_in_range(Operation *op, ShuffleMode mode)
+/* Calls an intrinsic that gives a word and a predicate. */
+static LLVMValueRef call_for_both(Operation *op, const char *name, LLVMValueRef *arguments,
+                                  unsigned count)
 {
-    LLVMValueRef lane = this_lane(op), five_bits = word(op, 31);
-    LLVMValueRef b = bit_and(op, op->in[1], five_bits);
-    LLVMValueRef segment = bit_and(op, shift_right(op, op->in[2], word(op, 8), false), five_bits);
-    LLVMValueRef within = bit_xor(op, segment, five_bits), first = bit_and(op, lane, segment);
-    LLVMValueRef limit = bit_or(op, first, bit_and(op, op->in[2], within));
-    switch (mode) {
-    case SHUFFLE_UP: return compare(op, subtract(op, lane, b), LLVMIntSGE, limit);
-    case SHUFFLE_DOWN: return compare(op, add(op, lane, b), LLVMIntSLE, limit);
-    case SHUFFLE_BUTTERFLY: return compare(op, bit_xor(op, lane, b), LLVMIntSLE, limit);
-    default: return compare(op, bit_or(op, first, bit_and(op, b, within)), LLVMIntSLE, limit);
-    }
+    LLVMTypeRef parts[] = {integer_type(op, 32), integer_type(op, 1)};
+    LLVMTypeRef type = LLVMStructTypeInContext(op->lowering->context, parts, 2, false);
+    LLVMValueRef both = ir_call(op->builder, name, type, arguments, count);
+    op->second = LLVMBuildExtractValue(op->builder, both, 1, "");
+    return LLVMBuildExtractValue(op->builder, both, 0, "");
 }
 
 LLVMValueRef ptx_shuffle(Operation *op)
 {
-    static const char *const names[] = {
-        "llvm.nvvm.shfl.sync.up.i32", "llvm.nvvm.shfl.sync.down.i32",
-        "llvm.nvvm.shfl.sync.bfly.i32", "llvm.nvvm.shfl.sync.idx.i32"};
-    ShuffleMode mode = (ShuffleMode)ptx_require(op, "up down bfly idx");
-    if (op->destination->second)
-        op->second = source_is_in_range(op, mode);
-    return ir_call(op->builder, names[mode], op->result_type,
-                   IR_ARGUMENTS(members(op, 3), op->in[0], op->in[1], op->in[2]));
+    static const char *const modes[] = {"up", "down", "bfly", "idx"};
+    const char *name = arena_format(op->lowering->arena, "llvm.nvvm.shfl.sync.%s.i32%s",
+                                    modes[ptx_require(op, "up down bfly idx")],
+                                    op->destination->second ? "p" : "");
+    LLVMValueRef arguments[] = {members(op, 3), op->in[0], op->in[1], op->in[2]};
+    return op->destination->second
+               ? call_for_both(op, name, arguments, COUNT_OF(arguments))
+               : ir_call(op->builder, name, op->result_type, arguments, COUNT_OF(arguments));
 }
 
 LLVMValueRef ptx_collective(Operation *op)
@@ -54,11 +47,7 @@ LLVMValueRef ptx_collective(Operation *op)
 
 LLVMValueRef ptx_match_all(Operation *op)
 {
-    LLVMTypeRef parts[] = {integer_type(op, 32), integer_type(op, 1)};
-    op->result_type = LLVMStructTypeInContext(op->lowering->context, parts, 2, false);
-    LLVMValueRef both = ptx_collective(op);
-    op->second = LLVMBuildExtractValue(op->builder, both, 1, "");
-    return LLVMBuildExtractValue(op->builder, both, 0, "");
+    return call_for_both(op, op->detail, IR_ARGUMENTS(op->in[1], op->in[0]));
 }
 
 LLVMValueRef ptx_elect(Operation *op)
