@@ -6,10 +6,8 @@
 #include <time.h>
 
 enum {
-    /* A command buffer costs far more than a command. The first after a submit is short, so that
-     * the GPU starts early, and each one after it may be twice as long. */
-    SHORTEST_BATCH = 32,
-    LONGEST_BATCH = 512,
+    /* The runtime submits sooner than this, but one grid can become many commands. */
+    LONGEST_BATCH = 1024,
     UPLOAD_BYTES = 256 << 10,
     UPLOAD_ALIGNMENT = 256,
 };
@@ -34,7 +32,6 @@ static bool open_batch(MetalQueue *queue, DeviceError *error)
     Arena arena = {0};
     queue->open = ARENA_NEW(&arena, Batch, 1);
     *queue->open = (Batch){.arena = arena, .commands = mtl_retain(commands)};
-    metal_timer_arm(queue->device);
     return true;
 }
 
@@ -80,13 +77,10 @@ Id batch_encoder(MetalQueue *queue, EncoderKind kind, DeviceError *error)
 
 void batch_end_command(MetalQueue *queue)
 {
-    unsigned limit = queue->batch_limit ? queue->batch_limit : SHORTEST_BATCH;
-    queue->busy = true;
-    if (++queue->open->command_count < limit)
+    if (++queue->open->command_count < LONGEST_BATCH)
         return;
     batch_commit(queue);
     batch_retire(queue);
-    queue->batch_limit = limit < LONGEST_BATCH ? 2 * limit : limit;
 }
 
 void batch_commit(MetalQueue *queue)

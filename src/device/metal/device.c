@@ -120,7 +120,6 @@ static void close_device(Device *base)
 {
     AUTORELEASE_POOL();
     MetalDevice *device = metal_device(base);
-    metal_timer_stop(device);
     if (device->mover)
         metal_pipeline_destroy(base, device->mover);
     metal_compiler_close(device);
@@ -164,8 +163,7 @@ static bool start(MetalDevice *device, DeviceError *error)
                            "Metal offers this process no GPU, as in a sandbox or some virtual "
                            "machines; CUPEL_DEVICE=cpu needs none");
     return describe(device, error) && metal_memory_open(device, error) &&
-           metal_compiler_open(device, error) && metal_timer_start(device, error) &&
-           metal_prove_pointers(device, error);
+           metal_compiler_open(device, error) && metal_prove_pointers(device, error);
 }
 
 bool metal_device_open(Device **device, DeviceError *error)
@@ -179,9 +177,7 @@ bool metal_device_open(Device **device, DeviceError *error)
         .base.functions = &functions,
         .memory.lock = PTHREAD_MUTEX_INITIALIZER,
         .compiler.lock = PTHREAD_MUTEX_INITIALIZER,
-        .queues = {.lock = PTHREAD_MUTEX_INITIALIZER,
-                   .timer_lock = PTHREAD_MUTEX_INITIALIZER,
-                   .timer_wanted = PTHREAD_COND_INITIALIZER},
+        .queues.lock = PTHREAD_MUTEX_INITIALIZER,
         .helpers_lock = PTHREAD_MUTEX_INITIALIZER,
     };
 

@@ -64,14 +64,9 @@ typedef struct {
 
 typedef struct MetalQueue MetalQueue;
 
-/* The device's queues, and the thread that starts work which no one has submitted. */
 typedef struct {
     pthread_mutex_t lock;
     MetalQueue *first;
-    pthread_t timer;
-    pthread_mutex_t timer_lock;
-    pthread_cond_t timer_wanted;
-    bool timer_running, armed;
 } QueueSet;
 
 typedef enum { PROGRESS_NOT_MADE, PROGRESS_MADE, PROGRESS_UNKNOWN } Progress;

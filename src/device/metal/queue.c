@@ -75,7 +75,6 @@ bool metal_submit(DeviceQueue *handle, uint64_t *value, double *finish_time, Dev
     MetalQueue *queue = metal_queue(handle);
     pthread_mutex_lock(&queue->lock);
     batch_commit(queue);
-    queue->batch_limit = 0;
 
     /* The value and the time ride on the last batch, so an empty submit never reaches Metal. */
     *value = ++queue->value;

@@ -54,8 +54,6 @@ struct MetalQueue {
     uint64_t declared;
     uint32_t threadgroup_bytes;
     bool fence_updated;
-    bool busy; /* a command was encoded since the timer last looked */
-    unsigned batch_limit;
 
     Batch *oldest, *newest; /* committed, and not yet seen to be done */
     uint64_t value, reached;
@@ -79,11 +77,6 @@ bool metal_poll(DeviceQueue *queue, uint64_t *reached, DeviceError *error);
 /* Submits and waits. */
 bool metal_finish(DeviceQueue *queue, DeviceError *error);
 void metal_queues_drain(MetalDevice *device);
-
-/* timer.c */
-bool metal_timer_start(MetalDevice *device, DeviceError *error);
-void metal_timer_stop(MetalDevice *device);
-void metal_timer_arm(MetalDevice *device);
 
 /* batch.c. All need the queue's lock and a pool. */
 
