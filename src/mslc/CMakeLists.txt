@@ -4,7 +4,7 @@ target_link_libraries(cupel_mslc_reflection PUBLIC cupel_support)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/mslc/(reflection\\.c|nvidia/library/[^/]*)$")
 cupel_component(mslc ${sources})
-target_link_libraries(cupel_mslc PUBLIC cupel_mslc_reflection cupel_llvm)
+target_link_libraries(cupel_mslc PUBLIC cupel_mslc_reflection cupel_compiler cupel_llvm)
 
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/include" include/*)
 foreach(header IN LISTS headers)
@@ -19,8 +19,3 @@ add_custom_command(OUTPUT "${nvidia_bitcode}" DEPENDS "${nvidia_source}" VERBATI
         "${nvidia_source}" -o "${nvidia_bitcode}")
 add_custom_target(mslc_nvidia_library ALL DEPENDS "${nvidia_bitcode}")
 add_dependencies(cupel_mslc mslc_nvidia_library)
-
-file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.c)
-if(NOT cpu_sources)
-    target_link_options(cupel_mslc INTERFACE -Wl,--defsym=mslc_emit_cpu=0)
-endif()

@@ -43,6 +43,8 @@ typedef struct {
     void (*fence)(void *context, uint32_t slot);
     void (*group_start)(void *context, uint32_t slot);
     void (*group_finish)(void *context, uint32_t slot);
+    /* Whether a group that has had a turn is passed over while any other can run. */
+    bool (*starved)(void *context, uint32_t slot);
     /* Every resident group has had a turn, and one is polling. To end the launch, fill in the error
      * and return false. */
     bool (*polling)(void *context, DeviceError *error);

@@ -17,13 +17,9 @@ enum {
 /* `threadgroup` and `thread` pointers are signed 32-bit offsets from a window that belongs to the
  * running group. Only these parts of it are mapped. */
 enum {
-    /* Rows of lanes may read this far beyond either part, for lanes that are inactive. */
-    CPU_WINDOW_SLACK = 1024,
-    CPU_THREADGROUP_START = 16384,
-    CPU_THREADGROUP_ORIGIN = CPU_THREADGROUP_START + CPU_WINDOW_SLACK,
-    CPU_THREADGROUP_END = 65536,
-    CPU_THREAD_START = 1 << 20,
-    CPU_THREAD_ORIGIN = CPU_THREAD_START + CPU_WINDOW_SLACK,
+    CPU_THREADGROUP_ORIGIN = 16384,
+    CPU_THREADGROUP_END = CPU_THREADGROUP_ORIGIN + 65536,
+    CPU_THREAD_ORIGIN = 1 << 20,
     CPU_THREAD_MAX_BYTES = 1 << 30,
 };
 
@@ -70,7 +66,8 @@ struct CpuGroup {
 typedef uint32_t CpuEntry(CpuGroup *group, uint32_t held);
 
 /* An artifact holds, in the wire encoding: this struct as bytes; position-independent code as
- * bytes; a count of imports; and for each, its name and the offset of its 64-bit slot. */
+ * bytes; a count of imports; and for each, its name and the offset of a 64-bit slot to which its
+ * address is added. The empty name stands for the start of the code. */
 typedef struct {
     uint32_t entry_offset;
     uint32_t flags; /* MslcFlag */

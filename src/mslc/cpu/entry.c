@@ -1,0 +1,79 @@
+/* The CpuEntry: a loop over the warps of one threadgroup. Thread memory holds each warp's variables
+ * and then its frame. Warps that never wait run one after another, and share theirs. */
+#include "mslc/cpu/backend.h"
+
+static LLVMValueRef run_warp(const Backend *backend, LLVMValueRef warp, LLVMValueRef group,
+                             LLVMValueRef index, LLVMValueRef place, uint64_t stride)
+{
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef memory = LLVMBuildAdd(
+        builder, LLVMBuildMul(builder, index, cpu_int32(backend, (uint32_t)stride), ""),
+        cpu_int32(backend, CPU_THREAD_ORIGIN), "");
+    LLVMValueRef window = LLVMBuildLoad2(
+        builder, backend->pointer, cpu_offset(backend, group, offsetof(CpuGroup, window)), "");
+    LLVMValueRef frame =
+        cpu_offset(backend, ir_offset(builder, window, memory), backend->warp_bytes);
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(warp), warp,
+                          IR_ARGUMENTS(group, memory, index, frame, place), "");
+}
+
+/* Resumes the warp unless it is held or has finished, and gives its place afterwards. */
+static LLVMValueRef give_turn(const Backend *backend, LLVMValueRef warp, LLVMValueRef entry,
+                              LLVMValueRef index, uint64_t stride)
+{
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef group = LLVMGetParam(entry, 0), held = LLVMGetParam(entry, 1);
+    LLVMValueRef places = cpu_offset(backend, group, offsetof(CpuGroup, places));
+    LLVMValueRef slot = LLVMBuildGEP2(builder, backend->i32, places, &index, 1, "");
+    LLVMValueRef place = LLVMBuildLoad2(builder, backend->i32, slot, "");
+    LLVMValueRef is_free = LLVMBuildIsNull(builder, LLVMBuildAnd(builder, place, held, ""), "");
+    LLVMValueRef has_work =
+        LLVMBuildICmp(builder, LLVMIntNE, place, cpu_int32(backend, CPU_WARP_FINISHED), "");
+    LLVMBasicBlockRef run = cpu_new_block(backend), done = cpu_new_block(backend);
+    LLVMBuildCondBr(builder, LLVMBuildAnd(builder, is_free, has_work, ""), run, done);
+
+    LLVMPositionBuilderAtEnd(builder, run);
+    LLVMBuildStore(builder, run_warp(backend, warp, group, index, place, stride), slot);
+    LLVMBuildBr(builder, done);
+    LLVMPositionBuilderAtEnd(builder, done);
+    return LLVMBuildLoad2(builder, backend->i32, slot, "");
+}
+
+uint64_t cpu_add_entry(Backend *backend, LLVMValueRef warp, bool waits, uint64_t frame_bytes)
+{
+    LLVMBuilderRef builder = backend->builder;
+    LLVMTypeRef parameters[] = {backend->pointer, backend->i32};
+    LLVMValueRef entry = LLVMAddFunction(backend->module, ENTRY_NAME,
+                                         LLVMFunctionType(backend->i32, parameters, 2, false));
+    mslc_add_attribute(entry, 1, "noalias", 0);
+    mslc_add_attribute(warp, 1 + WARP_FRAME, "noalias", 0);
+    ir_remove_attribute(warp, "noinline");
+    ir_add_attribute(warp, "alwaysinline");
+
+    LLVMBasicBlockRef start = LLVMAppendBasicBlockInContext(backend->context, entry, "");
+    LLVMPositionBuilderAtEnd(builder, start);
+    LLVMBasicBlockRef loop = cpu_new_block(backend), end = cpu_new_block(backend);
+    LLVMBuildBr(builder, loop);
+
+    LLVMPositionBuilderAtEnd(builder, loop);
+    LLVMValueRef zero = cpu_int32(backend, 0), index = LLVMBuildPhi(builder, backend->i32, "");
+    LLVMValueRef so_far = LLVMBuildPhi(builder, backend->i32, "");
+    uint64_t stride = align_up(backend->warp_bytes + frame_bytes, backend->warp_alignment);
+    LLVMValueRef place = waits ? give_turn(backend, warp, entry, index, stride)
+                               : run_warp(backend, warp, LLVMGetParam(entry, 0), index, zero, 0);
+    LLVMValueRef places = LLVMBuildOr(builder, so_far, place, "");
+    LLVMValueRef next = LLVMBuildNUWAdd(builder, index, cpu_int32(backend, 1), "");
+    ir_add_incoming(index, zero, start);
+    ir_add_incoming(index, next, LLVMGetInsertBlock(builder));
+    ir_add_incoming(so_far, zero, start);
+    ir_add_incoming(so_far, places, LLVMGetInsertBlock(builder));
+    LLVMBuildCondBr(
+        builder,
+        LLVMBuildICmp(builder, LLVMIntULT, next, cpu_int32(backend, backend->warp_count), ""), loop,
+        end);
+
+    LLVMPositionBuilderAtEnd(builder, end);
+    LLVMValueRef reasons = cpu_int32(backend, waits ? CPU_WARP_AT_BARRIER | CPU_WARP_POLLING : 0);
+    LLVMBuildRet(builder, LLVMBuildAnd(builder, places, reasons, ""));
+    return waits ? stride * backend->warp_count : stride;
+}

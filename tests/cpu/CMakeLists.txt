@@ -1,0 +1,2 @@
+cupel_unit_test(cpu_random_kernels SOURCES random_kernels.c program.c interpreter.c run.c
+    LIBRARIES cupel_mslc cupel_device_cpu)
