@@ -4,9 +4,10 @@ enum { MAX_PEELING_DEPTH = 8, MAX_DISPLACEMENT = 1 << 24 };
 
 static bool keeps_alignment(Widener *widener, LLVMValueRef address, unsigned alignment)
 {
-    AddressTerms sum = analysis_address_terms(widener->analysis, address);
+    ElementAddress sum = ir_element_address(widener->arena, widener->backend->module, address);
     FOR_EACH (term, sum.terms)
-        if (low_bit(term->scale) + shape_low_zeros(analysis_shape(widener->analysis, term->index)) <
+        if (low_bit(term->stride) +
+                shape_low_zeros(analysis_shape(widener->analysis, term->index)) <
             low_bit(alignment))
             return false;
     return sum.offset % alignment == 0;

@@ -2,8 +2,6 @@
  * changes. That ends because the shapes of phis only get weaker and the waiting sets only grow. */
 #include "mslc/cpu/analysis.h"
 
-#include <llvm-c/Target.h>
-
 static unsigned set_words(const Analysis *analysis)
 {
     return analysis->order.count / 64 + 1;
@@ -21,30 +19,6 @@ unsigned analysis_first_waiting(const Analysis *analysis, unsigned current)
         if (waiting[word])
             return word * 64 + (unsigned)__builtin_ctzll(waiting[word]);
     return NO_POSITION;
-}
-
-AddressTerms analysis_address_terms(const Analysis *analysis, LLVMValueRef address)
-{
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(analysis->backend->module);
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
-    AddressTerms sum = {0};
-    for (int i = 1; i < LLVMGetNumOperands(address); i++) {
-        LLVMValueRef index = LLVMGetOperand(address, (unsigned)i);
-        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            unsigned member = (unsigned)LLVMConstIntGetZExtValue(index);
-            sum.offset += LLVMOffsetOfElement(layout, type, member);
-            type = LLVMStructGetTypeAtIndex(type, member);
-            continue;
-        }
-        if (i > 1)
-            type = LLVMGetElementType(type);
-        uint64_t scale = LLVMABISizeOfType(layout, type);
-        if (LLVMIsAConstantInt(index))
-            sum.offset += scale * (uint64_t)LLVMConstIntGetSExtValue(index);
-        else
-            LIST_PUSH(analysis->arena, &sum.terms, (AddressTerm){index, scale});
-    }
-    return sum;
 }
 
 LLVMOpcode analysis_opcode(LLVMValueRef value)
@@ -72,12 +46,12 @@ static const Shape *operand_shape(Analysis *analysis, LLVMValueRef value, unsign
 
 static Shape address_shape(Analysis *analysis, LLVMValueRef address, unsigned width)
 {
-    AddressTerms sum = analysis_address_terms(analysis, address);
+    ElementAddress sum = ir_element_address(analysis->arena, analysis->backend->module, address);
     Shape offset = shape_constant(sum.offset, width);
     Shape shape = shape_binary(LLVMAdd, operand_shape(analysis, address, 0), &offset, width);
     FOR_EACH (term, sum.terms) {
         Shape index = shape_resize(analysis_shape(analysis, term->index), ALL_BITS, width, true);
-        Shape scale = shape_constant(term->scale, width);
+        Shape scale = shape_constant(term->stride, width);
         Shape product = shape_binary(LLVMMul, &index, &scale, width);
         shape = shape_binary(LLVMAdd, &shape, &product, width);
     }

@@ -35,18 +35,6 @@ bool analysis_waits_at(const Analysis *analysis, unsigned current, unsigned posi
 /* The earliest such position, or NO_POSITION. */
 unsigned analysis_first_waiting(const Analysis *analysis, unsigned current);
 
-/* An element address is its base, plus `offset`, plus each index times its scale. */
-typedef struct {
-    LLVMValueRef index;
-    uint64_t scale;
-} AddressTerm;
-
-typedef struct {
-    uint64_t offset;
-    LIST(AddressTerm) terms;
-} AddressTerms;
-
-AddressTerms analysis_address_terms(const Analysis *analysis, LLVMValueRef address);
 /* The opcode, with an `or` of disjoint bits counted as the sum that it is. */
 LLVMOpcode analysis_opcode(LLVMValueRef value);
 /* A call's arguments, or another instruction's operands. */

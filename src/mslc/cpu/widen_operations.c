@@ -107,12 +107,12 @@ static LLVMValueRef element_address(Piece piece)
     Widener *widener = piece.widener;
     LLVMBuilderRef builder = widener->builder;
     LLVMValueRef address = operand(piece, 0);
-    AddressTerms sum = analysis_address_terms(widener->analysis, piece.value);
+    ElementAddress sum = ir_element_address(widener->arena, widener->backend->module, piece.value);
     FOR_EACH (term, sum.terms) {
         LLVMValueRef index = wide_resize(widener, wide_part(widener, term->index, 0, piece.lane),
                                          wide_element_type(address), true);
-        if (term->scale != 1)
-            index = LLVMBuildMul(builder, index, number_like(index, term->scale), "");
+        if (term->stride != 1)
+            index = LLVMBuildMul(builder, index, number_like(index, term->stride), "");
         address = LLVMBuildAdd(builder, address, index, "");
     }
     return sum.offset ? LLVMBuildAdd(builder, address, number_like(address, sum.offset), "")
