@@ -9,7 +9,12 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
+#ifdef __CUDA_ARCH__
 #define __managed__ __attribute__((device, annotate("cupel.managed")))
+#else
+/* nvcc finds the host's managed variables by their section, and redirects accesses to them. */
+#define __managed__ __attribute__((device, section("cupel,managed")))
+#endif
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
