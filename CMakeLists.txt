@@ -16,6 +16,6 @@ find_package(Threads REQUIRED)
 include(cmake/llvm.cmake)
 include(cmake/components.cmake)
 
-cupel_add_subdirectories(include src)
+cupel_add_subdirectories(include src bench)
 enable_testing()
 cupel_add_subdirectories(tests)
