@@ -34,8 +34,8 @@ static int finish(void **state)
 static const char *refusal(const char *text)
 {
     Diagnostics diagnostics = {.text.arena = &arena};
-    LLVMModuleRef module =
-        ptx_parse_module(&arena, context, "a.ptx", string_bytes(text), &diagnostics);
+    LLVMModuleRef module = ptx_parse_module(&arena, context, "a.ptx", string_bytes(text),
+                                            &(uint32_t){0}, &diagnostics);
     assert_int_equal(diagnostics.errors, module == NULL);
     if (module && LLVMVerifyModule(module, LLVMPrintMessageAction, NULL))
         fail_msg("invalid IR from:\n%s", text);

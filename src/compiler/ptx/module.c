@@ -282,17 +282,18 @@ static bool parse_text(Arena *arena, const char *name, Bytes text, PtxProgram *p
     if (!ptx_at(&lexer, ".version"))
         ptx_unexpected(&lexer, "'.version'");
     *program = ptx_parse_program(&lexer);
-    if (!program->target)
+    if (!program->architecture)
         ptx_unexpected(&lexer, "'.target'");
     return !lexer.failed;
 }
 
 LLVMModuleRef ptx_parse_module(Arena *arena, LLVMContextRef context, const char *name, Bytes text,
-                               Diagnostics *diagnostics)
+                               uint32_t *architecture, Diagnostics *diagnostics)
 {
     PtxProgram program;
     if (!parse_text(arena, name, text, &program, diagnostics))
         return NULL;
+    *architecture = program.architecture;
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext(name, context);
     LLVMSetTarget(module, target_triple);
     LLVMSetDataLayout(module, data_layout);

@@ -2,6 +2,9 @@
 #include "compiler/ptx/ptx.h"
 #include "compiler/ptx/syntax.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { MAX_ALIGNMENT = 1 << 20 };
 
 static bool at_space(const PtxLexer *lexer)
@@ -318,6 +321,15 @@ static PtxFunction parse_alias(PtxLexer *lexer)
     return alias;
 }
 
+static uint32_t parse_architecture(PtxLexer *lexer)
+{
+    const char *name = ptx_expect_name(lexer), *number = strchr(name, '_');
+    unsigned long architecture = number ? strtoul(number + 1, NULL, 10) : 0;
+    if (architecture < 10 || architecture > 999)
+        ptx_syntax_error(lexer, "'%.60s' is not a target such as sm_89", name);
+    return (uint32_t)architecture;
+}
+
 static bool accept_header(PtxLexer *lexer, PtxProgram *program)
 {
     if (ptx_accept(lexer, ".version")) {
@@ -325,7 +337,7 @@ static bool accept_header(PtxLexer *lexer, PtxProgram *program)
             ptx_unexpected(lexer, "a version such as 8.0");
         ptx_advance(lexer);
     } else if (ptx_accept(lexer, ".target")) {
-        program->target = ptx_expect_name(lexer);
+        program->architecture = parse_architecture(lexer);
         while (ptx_accept(lexer, ","))
             ptx_expect_name(lexer);
     } else if (ptx_accept(lexer, ".address_size")) {

@@ -24,8 +24,9 @@ enum {
  * fit only to be disposed of. */
 bool ptx_lower_inline(Arena *arena, LLVMModuleRef module, Diagnostics *diagnostics);
 
-/* A new module, which the caller owns, or NULL. `name` stands for the text in messages. */
+/* A new module, which the caller owns, or NULL. `name` stands for the text in messages, and
+ * `architecture` receives its target: 89 for sm_89. */
 LLVMModuleRef ptx_parse_module(Arena *arena, LLVMContextRef context, const char *name, Bytes text,
-                               Diagnostics *diagnostics);
+                               uint32_t *architecture, Diagnostics *diagnostics);
 
 #endif

@@ -100,7 +100,7 @@ typedef struct {
 } PtxFunction;
 
 typedef struct {
-    const char *target; /* NULL where absent */
+    uint32_t architecture; /* 89 for .target sm_89; 0 where there is none */
     PtxVariableList variables;
     LIST(PtxFunction) functions;
 } PtxProgram;

@@ -1,5 +1,6 @@
 /* Variables in memory, and their initialisers. */
 #include "compiler/ptx/operation.h"
+#include "compiler/stored.h"
 
 LLVMLinkage ptx_llvm_linkage(PtxLinkage linkage, bool is_defined)
 {
@@ -32,6 +33,8 @@ LLVMValueRef ptx_declare_global(PtxLowering *lowering, const PtxVariable *variab
         lowering->module, ptx_storage_type(lowering, variable), variable->name, variable->space);
     LLVMSetAlignment(global, variable->alignment);
     LLVMSetLinkage(global, ptx_llvm_linkage(variable->linkage, is_defined));
+    if (variable->managed)
+        LLVMSetSection(global, MANAGED_SECTION);
     /* The host may read and write it by name. */
     LLVMSetExternallyInitialized(global, is_defined && variable->space != PTX_SHARED);
     return global;
