@@ -1,7 +1,7 @@
 # The everyday commands. CMake does the work; `make help` lists them.
 PREFIX ?= $(HOME)/.local/cupel
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
-VERSION := $(shell sed -n 's/^project(cupel VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
+VERSION := $(shell awk '/^project/ { print $$3 }' CMakeLists.txt)
 PACKAGE := cupel-$(VERSION)-$(shell uname -sm | tr 'A-Z ' 'a-z-')
 
 # Recipes read paths from the environment, so that any character in them is safe.

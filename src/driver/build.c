@@ -65,7 +65,11 @@ bool build_start(Build *build, Arena *arena, const Options *options)
                      .workspace_names = {.arena = arena, .string_keys = true},
                      .failure_status = 1};
     build->options.verbose |= options->dry_run || setting_enabled("VERBOSE");
-    build->options.keep |= setting_enabled("KEEP");
+    if (!options->keep && setting_enabled("KEEP")) {
+        build->options.keep = true;
+        build->options.keep_directory =
+            string_equals(setting("KEEP"), "1") ? NULL : setting("KEEP");
+    }
     if (!architecture_choose(arena, options->architectures, &build->architecture))
         return false;
     build->unit = (UnitOptions){

@@ -30,7 +30,8 @@ typedef struct {
     UnitOptions unit;
     const char *workspace; /* the folder of intermediate files */
     Map workspace_names;
-    int failure_status; /* 1, or 2 once a source is at fault */
+    StringList gcc_only_flags; /* host flags that clang has refused */
+    int failure_status;        /* 1, or 2 once a source is at fault */
 } Build;
 
 /* Takes parsed options. On success, build_finish must follow. */

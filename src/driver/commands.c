@@ -60,11 +60,30 @@ static void add_host_flags(Build *build, StringList *command, Side side)
     bool wanted = false;
     FOR_EACH (flag, build->options.host_flags) {
         if (**flag == '-')
-            wanted = side == SIDE_DEVICE ? has_prefix(*flag, meaningful_prefixes)
-                                         : !has_prefix(*flag, withheld_prefixes);
+            wanted = !words_contain(build->gcc_only_flags, *flag) &&
+                     (side == SIDE_DEVICE ? has_prefix(*flag, meaningful_prefixes)
+                                          : !has_prefix(*flag, withheld_prefixes));
         if (wanted)
             LIST_PUSH(build->arena, command, *flag);
     }
+}
+
+bool command_drop_refused_flags(Build *build, const char *log)
+{
+    size_t known = build->gcc_only_flags.count;
+    FOR_EACH (flag, build->options.host_flags) {
+        if ((!string_starts_with(*flag, "-f") && !string_starts_with(*flag, "-m")) ||
+            words_contain(build->gcc_only_flags, *flag))
+            continue;
+        if (strstr(log, arena_format(build->arena, "unknown argument: '%s'", *flag)) ||
+            strstr(log, arena_format(build->arena, "unknown argument '%s'", *flag))) {
+            if (!build->options.no_warnings)
+                report_warning("clang compiles the host code of CUDA sources, and ignores '%s'",
+                               *flag);
+            LIST_PUSH(build->arena, &build->gcc_only_flags, *flag);
+        }
+    }
+    return build->gcc_only_flags.count > known;
 }
 
 static void add_optimization(Build *build, StringList *command)
@@ -200,7 +219,9 @@ void command_add_cuda_preprocessor(Build *build, StringList *command, Side side)
     if (side == SIDE_DEVICE)
         WORDS_ADD(arena, command, "-U__CUDA_ARCH__",
                   arena_format(arena, "-D__CUDA_ARCH__=%u0", build->architecture.number));
-    WORDS_ADD(arena, command, "-include", toolkit_path(arena, "include/cuda_runtime.h"));
+    /* CUB would use any NVTX headers that it finds, and those are NVIDIA's. */
+    WORDS_ADD(arena, command, "-DCCCL_DISABLE_NVTX", "-include",
+              toolkit_path(arena, "include/cuda_runtime.h"));
     add_preprocessor(build, command);
 }
 

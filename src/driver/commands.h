@@ -11,6 +11,9 @@ typedef enum { SIDE_DEVICE, SIDE_HOST, SIDE_COUNT } Side;
 StringList command_front_end(Build *build, Side side, const char *unit_id);
 /* Adds the macros, search paths and implicit header of a CUDA source. */
 void command_add_cuda_preprocessor(Build *build, StringList *command, Side side);
+/* Builds pass options that only GCC has. Leaves those that clang's log refuses out of its later
+ * commands, and tells whether there were any. */
+bool command_drop_refused_flags(Build *build, const char *log);
 /* clang as the back end for host code. */
 StringList command_host_back_end(Build *build);
 /* The user's host compiler, for a link or, with the preprocessor's options, for a source. */

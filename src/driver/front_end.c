@@ -219,10 +219,14 @@ bool front_end_compile(Build *build, Source *source, Bytes *device, Bytes *host)
         passes[side] = (Pass){.side = side,
                               .output = side_file(build, source, side, "bc"),
                               .log_path = side_file(build, source, side, "log")};
-        passes[side].command = compiler_command(build, source, &passes[side]);
-        add_source(build, &passes[side].command, source, side);
     }
-    run_passes(build, passes, count);
+    do {
+        for (Side side = 0; side < count; side++) {
+            passes[side].command = compiler_command(build, source, &passes[side]);
+            add_source(build, &passes[side].command, source, side);
+        }
+        run_passes(build, passes, count);
+    } while (command_drop_refused_flags(build, passes[count - 1].log));
     /* Status 1 is clang's verdict on the source; anything else is a failure of clang. */
     if (passes[SIDE_DEVICE].status == 1 || passes[SIDE_HOST].status == 1)
         mend_passes(build, source, passes, count);

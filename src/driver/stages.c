@@ -1,5 +1,6 @@
 #include "driver/stages.h"
 
+#include "device/device.h"
 #include "mslc/mslc.h"
 
 #include <string.h>
@@ -86,8 +87,30 @@ bool stages_keep(Build *build, const char *name, Bytes encoded)
     return kept;
 }
 
-static bool verify_kernel(Arena *arena, const Image *image, const ImageKernel *kernel,
-                          Diagnostics *diagnostics)
+static bool verify_on_metal(Device *metal, const Translation *translation, const char *name,
+                            Diagnostics *diagnostics)
+{
+    static const uint32_t constants[CONSTANT_COUNT] = {
+        [CONSTANT_BLOCK_X] = WARP_SIZE, [CONSTANT_BLOCK_Y] = 1, [CONSTANT_BLOCK_Z] = 1};
+    PipelineDescription description = {.source = translation->source,
+                                       .entry = translation->entry,
+                                       .language = translation->language,
+                                       .constants = constants,
+                                       .constant_count = CONSTANT_COUNT,
+                                       .threads = {WARP_SIZE, 1, 1},
+                                       .generated = true};
+    DevicePipeline *pipeline;
+    const char *origin;
+    DeviceError error;
+    if (!metal->functions->pipeline_create(metal, &description, &pipeline, &origin, &error))
+        return diagnose_error(diagnostics, NO_LOCATION, "Metal refuses %s: %s", name,
+                              error.message);
+    metal->functions->pipeline_destroy(metal, pipeline);
+    return true;
+}
+
+static bool verify_kernel(Arena *arena, Device *metal, const Image *image,
+                          const ImageKernel *kernel, Diagnostics *diagnostics)
 {
     Translation translation;
     if (!compiler_translate(arena, image, kernel->name, (Variant){0}, &translation, diagnostics))
@@ -96,7 +119,8 @@ static bool verify_kernel(Arena *arena, const Image *image, const ImageKernel *k
                          .text = translation.source,
                          .language = translation.language,
                          .policy = true};
-    return mslc_check(arena, &source, diagnostics);
+    return mslc_check(arena, &source, diagnostics) &&
+           (!metal || verify_on_metal(metal, &translation, source.name, diagnostics));
 }
 
 bool stages_verify(Build *build, Bytes encoded, Diagnostics *diagnostics)
@@ -104,12 +128,19 @@ bool stages_verify(Build *build, Bytes encoded, Diagnostics *diagnostics)
     Image image;
     if (!image_read(build->arena, encoded, &image, diagnostics))
         return false;
+    Device *metal = NULL;
+    DeviceError error;
+    if (string_equals(device_chosen_name(), "metal") && !device_open(&metal, &error))
+        return diagnose_error(diagnostics, NO_LOCATION, "CUPEL_VERIFY needs Metal: %s",
+                              error.message);
     bool verified = true;
     FOR_EACH (kernel, image.kernels) {
         build_show(build, "(cupel) verify %s", kernel->name);
         Arena scratch = {0};
-        verified &= verify_kernel(&scratch, &image, kernel, diagnostics);
+        verified &= verify_kernel(&scratch, metal, &image, kernel, diagnostics);
         arena_free(&scratch);
     }
+    if (metal)
+        metal->functions->close(metal);
     return verified;
 }

@@ -13,7 +13,7 @@ bool stages_print(Arena *arena, Bytes image, Stage stage, const char *entry, Tex
                   Diagnostics *diagnostics);
 /* Writes the IR, and the MSL of each kernel, as intermediate files. */
 bool stages_keep(Build *build, const char *name, Bytes image);
-/* Has each kernel's MSL checked. */
+/* Has each kernel's MSL checked by mslc, and by Apple's compiler if the chosen device is metal. */
 bool stages_verify(Build *build, Bytes image, Diagnostics *diagnostics);
 
 #endif

@@ -1,6 +1,7 @@
 /* cupel: the toolkit's own commands. */
 #include "driver/tools.h"
 
+#include "doctor/doctor.h"
 #include "driver/report.h"
 #include "service/server.h"
 
@@ -12,6 +13,12 @@ static int serve(Arena *arena, StringList words)
     return words.count ? !report_fatal("'serve' takes no arguments") : service_serve();
 }
 
+static int doctor(Arena *arena, StringList words)
+{
+    (void)arena;
+    return doctor_main((int)words.count, (char **)words.items);
+}
+
 static const struct {
     const char *name, *arguments, *summary;
     int (*run)(Arena *arena, StringList words);
@@ -20,6 +27,7 @@ static const struct {
      "Show what a source becomes, or build it as nvcc does", tool_compile},
     {"check", "[--policy] [--std=3.1|3.2|4.0] FILE.metal...",
      "Check MSL by Apple's rules, and with --policy by cupel's own too", tool_check},
+    {"doctor", "[--report [FILE]]", "Check the installation, and try the device", doctor},
     {"serve", "", "Compile kernels for a running program, which starts this itself", serve},
 };
 

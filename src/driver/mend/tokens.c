@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+enum { PADDING = 4 };
+
 static bool is_word_character(char c)
 {
     return isalnum((unsigned char)c) || c == '_' || c == '$' || (unsigned char)c >= 0x80;
@@ -97,7 +99,8 @@ static void pair_brackets(Arena *arena, Token *first, const Token *last)
 Tokens tokens_read(Arena *arena, const char *text)
 {
     LIST(Token) list = {0};
-    LIST_PUSH(arena, &list, (Token){.start = text});
+    for (int i = 0; i < PADDING; i++)
+        LIST_PUSH(arena, &list, (Token){.start = text});
     bool in_system_header = false;
     const char *c = text;
     while (*(c += strspn(c, " \t\r\n\f\v"))) {
@@ -109,10 +112,11 @@ Tokens tokens_read(Arena *arena, const char *text)
         else
             LIST_PUSH(arena, &list, token);
     }
-    LIST_PUSH(arena, &list, (Token){.start = c});
-    Token *end = &list.items[list.count - 1];
-    pair_brackets(arena, list.items, end);
-    return (Tokens){.arena = arena, .text = text, .first = list.items + 1, .end = end};
+    for (int i = 0; i < PADDING; i++)
+        LIST_PUSH(arena, &list, (Token){.start = c});
+    Token *end = list.items + list.count - PADDING;
+    pair_brackets(arena, list.items, end + PADDING - 1);
+    return (Tokens){.arena = arena, .text = text, .first = list.items + PADDING, .end = end};
 }
 
 const char *tokens_write(const Tokens *tokens)

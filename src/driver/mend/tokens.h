@@ -5,7 +5,7 @@
 #include "support/text.h"
 
 typedef enum {
-    TOKEN_END, /* one lies at each end, so that any other token has neighbours */
+    TOKEN_END, /* a few lie at each end, so that any other token has neighbours */
     TOKEN_WORD,
     TOKEN_NUMBER,
     TOKEN_LITERAL,

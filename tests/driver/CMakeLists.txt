@@ -1,0 +1,12 @@
+foreach(name options mend)
+    cupel_unit_test(driver_${name} SOURCES ${name}.c LIBRARIES cupel_driver)
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS *.sh)
+list(FILTER scripts EXCLUDE REGEX "/common\\.sh$")
+foreach(script IN LISTS scripts)
+    get_filename_component(name "${script}" NAME_WE)
+    add_test(NAME driver_${name} COMMAND bash "${script}")
+    set_tests_properties(driver_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
+    cupel_test_environment(driver_${name})
+endforeach()
