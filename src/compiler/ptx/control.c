@@ -60,7 +60,7 @@ LLVMValueRef ptx_return(Operation *op)
     }
     if (!ir_is_kernel(op->lowering->function))
         ptx_fail(op->lowering, "inline PTX can return only from a kernel");
-    return stop_with(op, "llvm.nvvm.exit");
+    return stop_with(op, "__cupel_exit");
 }
 
 /* What an argument or a result of a call names: a .param variable or a register. */

@@ -64,10 +64,15 @@ static LLVMValueRef float_to_integer(Operation *op, LLVMValueRef value, PtxType 
 {
     unsigned bits = ptx_types[to].bits;
     ptx_take(op, "sat");
-    value = call_conversion(op, value, from, integer_like(to, bits),
-                            (PtxRounding)ptx_require(op, "rni rzi rmi rpi"));
-    return resize(op, ptx_saturate(op, value, ptx_is_signed(to), bits, ptx_is_signed(to)), bits,
-                  false);
+    LLVMValueRef result = call_conversion(op, value, from, integer_like(to, bits),
+                                          (PtxRounding)ptx_require(op, "rni rzi rmi rpi"));
+    result = resize(op, ptx_saturate(op, result, ptx_is_signed(to), bits, ptx_is_signed(to)), bits,
+                    false);
+    if (from != PTX_F64 || bits >= 32)
+        return result;
+    /* A double's NaN gives the top bit alone, at every width. */
+    return choose(op, LLVMBuildFCmp(op->builder, LLVMRealUNO, value, value, ""),
+                  number(result, 1U << (bits - 1)), result);
 }
 
 /* Infinity becomes the greatest finite number, if the instruction has .satfinite. */

@@ -191,6 +191,17 @@ LLVMValueRef ptx_copy_sign(Operation *op)
     return generic(op, "llvm.copysign", IR_ARGUMENTS(op->in[1], op->in[0]));
 }
 
+/* Minus zero counts as less than zero, which neither LLVM nor Metal promises. */
+static LLVMValueRef ordered_extreme(Operation *op, LLVMValueRef a, LLVMValueRef b)
+{
+    LLVMValueRef merged =
+        LLVMBuildBinOp(op->builder, string_equals(op->detail, "llvm.minnum") ? LLVMOr : LLVMAnd,
+                       ir_to_bits(op->builder, a), ir_to_bits(op->builder, b), "");
+    return choose(op, LLVMBuildFCmp(op->builder, LLVMRealOEQ, a, b, ""),
+                  ir_from_bits(op->builder, merged, LLVMTypeOf(a)),
+                  generic(op, op->detail, IR_ARGUMENTS(a, b)));
+}
+
 LLVMValueRef ptx_float_extreme(Operation *op)
 {
     flush_sources(op);
@@ -202,7 +213,7 @@ LLVMValueRef ptx_float_extreme(Operation *op)
     }
     if (op->type == PTX_BF16)
         widen_sources(op);
-    LLVMValueRef result = generic(op, op->detail, op->in, 2);
+    LLVMValueRef result = ordered_extreme(op, op->in[0], op->in[1]);
     LLVMValueRef is_nan = NULL;
     if (ptx_take(op, "NaN"))
         is_nan = LLVMBuildFCmp(op->builder, LLVMRealUNO, op->in[0], op->in[1], "");
