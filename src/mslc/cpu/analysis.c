@@ -33,12 +33,6 @@ unsigned analysis_input_count(LLVMValueRef value)
                                   : (unsigned)LLVMGetNumOperands(value);
 }
 
-uint64_t analysis_lane_stride(const Backend *backend, LLVMValueRef object)
-{
-    return align_up(ir_object_size(backend->module, object),
-                    ir_object_alignment(backend->module, object));
-}
-
 static const Shape *operand_shape(Analysis *analysis, LLVMValueRef value, unsigned index)
 {
     return analysis_shape(analysis, LLVMGetOperand(value, index));
@@ -74,7 +68,9 @@ static Shape call_shape(Analysis *analysis, LLVMValueRef call, unsigned width)
     case MSLC_NOT_BUILTIN:
         if (ir_callee(call) && LLVMGetIntrinsicID(ir_callee(call)))
             return function_of_inputs(analysis, call, width);
-        return shape_varying();
+        if (string_equals(ir_callee_name(call), LANE_MEMORY_NAME))
+            return shape_linear(low_bit(sizeof(uint32_t)), sizeof(uint32_t));
+        return string_equals(ir_callee_name(call), MEMBER_NAME) ? shape_uniform() : shape_varying();
     case MSLC_BUILTIN_THREAD_INDEX:
         return shape_linear(analysis->backend->warp_count > 1 ? low_bit(CPU_LANES) : ALL_BITS, 1);
     case MSLC_BUILTIN_SHUFFLE:
@@ -94,9 +90,6 @@ static Shape operation_shape(Analysis *analysis, LLVMValueRef value)
     unsigned width = shape_width(LLVMTypeOf(value));
     LLVMOpcode opcode = analysis_opcode(value);
     switch (opcode) {
-    case LLVMAlloca:
-        return shape_linear(low_bit(ir_object_alignment(analysis->backend->module, value)),
-                            (int64_t)analysis_lane_stride(analysis->backend, value));
     case LLVMLoad:
         return shape_is_uniform(operand_shape(analysis, value, 0)) ? shape_uniform()
                                                                    : shape_varying();

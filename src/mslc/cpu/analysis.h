@@ -39,7 +39,5 @@ unsigned analysis_first_waiting(const Analysis *analysis, unsigned current);
 LLVMOpcode analysis_opcode(LLVMValueRef value);
 /* A call's arguments, or another instruction's operands. */
 unsigned analysis_input_count(LLVMValueRef value);
-/* How far apart two lanes' copies of an alloca lie. */
-uint64_t analysis_lane_stride(const Backend *backend, LLVMValueRef object);
 
 #endif

@@ -23,6 +23,10 @@
 #define ENTRY_NAME "cupel_entry"
 /* void (i32 reason): marks where a warp waits, until cpu_suspend replaces it. */
 #define WAIT_NAME "cupel.wait"
+/* In the scalar code. i32 (): the offset of the lane's first word of thread memory. */
+#define LANE_MEMORY_NAME "cupel.lane_memory"
+/* In the scalar code. i64 (i32 offset): a member of the CpuGroup. */
+#define MEMBER_NAME "cupel.member"
 
 typedef struct {
     const char *name, *triple, *cpu, *features;
@@ -43,14 +47,15 @@ typedef struct {
     LLVMTypeRef i1, i8, i16, i32, i64, f32, f64, pointer, nothing;
     unsigned thread_count, warp_count;
 
-    /* A threadgroup variable's offset in the window, or an alloca's in its warp's memory. */
-    Map offsets;
-    uint64_t threadgroup_bytes, warp_bytes, warp_alignment;
+    Map offsets; /* of threadgroup variables in the window */
+    uint64_t threadgroup_bytes, warp_bytes;
     Map polling_functions;
     Map widened_functions;
 } Backend;
 
 bool cpu_prepare(Backend *backend);
+void cpu_place_variables(Backend *backend);
+void cpu_guard_host_pointers(Backend *backend);
 /* Each replaces the calls that it knows with plain arithmetic. */
 void cpu_expand_math(Backend *backend);
 void cpu_bind_doubles(Backend *backend);

@@ -58,7 +58,7 @@ uint64_t cpu_add_entry(Backend *backend, LLVMValueRef warp, bool waits, uint64_t
     LLVMPositionBuilderAtEnd(builder, loop);
     LLVMValueRef zero = cpu_int32(backend, 0), index = LLVMBuildPhi(builder, backend->i32, "");
     LLVMValueRef so_far = LLVMBuildPhi(builder, backend->i32, "");
-    uint64_t stride = align_up(backend->warp_bytes + frame_bytes, backend->warp_alignment);
+    uint64_t stride = backend->warp_bytes + frame_bytes;
     LLVMValueRef place = waits ? give_turn(backend, warp, entry, index, stride)
                                : run_warp(backend, warp, LLVMGetParam(entry, 0), index, zero, 0);
     LLVMValueRef places = LLVMBuildOr(builder, so_far, place, "");

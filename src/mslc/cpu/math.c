@@ -126,8 +126,7 @@ static LLVMValueRef shifted_sine(const Backend *backend, LLVMValueRef x, double 
     r = where(backend, r, LLVMRealOLT, -2, real(backend, -2), r);
     LLVMValueRef factor =
         polynomial(backend, LLVMBuildFMul(builder, r, r, ""), series, COUNT_OF(series));
-    LLVMValueRef result = where(backend, x, LLVMRealOEQ, 0, phase == 0 ? x : real(backend, -1),
-                                LLVMBuildFMul(builder, r, factor, ""));
+    LLVMValueRef result = LLVMBuildFMul(builder, r, factor, "");
     LLVMValueRef half = LLVMBuildFMul(builder, n, real(backend, 0.5), "");
     return where(backend, LLVMBuildFSub(builder, half, apply(backend, "llvm.floor", half), ""),
                  LLVMRealOEQ, 0, result, LLVMBuildFNeg(builder, result, ""));
@@ -135,7 +134,7 @@ static LLVMValueRef shifted_sine(const Backend *backend, LLVMValueRef x, double 
 
 static LLVMValueRef sine(const Backend *backend, LLVMValueRef x)
 {
-    return shifted_sine(backend, x, 0);
+    return where(backend, x, LLVMRealOEQ, 0, x, shifted_sine(backend, x, 0));
 }
 
 static LLVMValueRef cosine(const Backend *backend, LLVMValueRef x)

@@ -4,9 +4,9 @@
  *            copies or hints; indices have 64 bits; only the kernel holds loops that poll; control
  *            flow is as order.h and analysis.h require; variables have their offsets.
  */
-#include "mslc/cpu/analysis.h"
+#include "mslc/cpu/order.h"
 
-enum { MAX_UNROLLED_CHUNKS = 16, CACHE_LINE = 64 };
+enum { MAX_UNROLLED_CHUNKS = 16 };
 
 static LLVMValueRef derive_position(Backend *backend, MslcBuiltin builtin)
 {
@@ -227,36 +227,6 @@ static bool mark_helpers(Backend *backend)
     return marked;
 }
 
-static void place_variables(Backend *backend)
-{
-    LLVMModuleRef module = backend->module;
-    uint64_t end = CPU_THREADGROUP_ORIGIN;
-    FOR_EACH_GLOBAL (global, module) {
-        if (ir_space(global) != MSLC_THREADGROUP)
-            continue;
-        uint64_t size = ir_object_size(module, global);
-        end = align_up(align_up(end, size >= CACHE_LINE ? CACHE_LINE : 1),
-                       ir_object_alignment(module, global));
-        map_put_number(&backend->offsets, global, end);
-        end += size;
-    }
-    backend->threadgroup_bytes = end - CPU_THREADGROUP_ORIGIN;
-
-    backend->warp_alignment = CACHE_LINE;
-    ValueList instructions = ir_module_instructions(backend->arena, module);
-    FOR_EACH (instruction, instructions) {
-        if (!LLVMIsAAllocaInst(*instruction))
-            continue;
-        unsigned alignment = ir_object_alignment(module, *instruction);
-        if (alignment > backend->warp_alignment)
-            backend->warp_alignment = alignment;
-        uint64_t offset = align_up(backend->warp_bytes, alignment);
-        map_put_number(&backend->offsets, *instruction, offset);
-        backend->warp_bytes =
-            align_up(offset + CPU_LANES * analysis_lane_stride(backend, *instruction), CACHE_LINE);
-    }
-}
-
 bool cpu_prepare(Backend *backend)
 {
     LLVMSetLinkage(backend->kernel->function, LLVMExternalLinkage);
@@ -264,6 +234,8 @@ bool cpu_prepare(Backend *backend)
     if (!(backend->kernel->request->flags & (MSLC_EMULATE_FP64 | MSLC_FLUSH_SUBNORMALS)))
         cpu_bind_doubles(backend);
     cpu_expand_math(backend);
+    if (!(backend->kernel->request->flags & MSLC_CHECK_ACCESSES))
+        cpu_guard_host_pointers(backend);
     do {
         if (!cpu_run_passes(backend, "always-inline,globaldce", NULL))
             return false;
@@ -276,6 +248,6 @@ bool cpu_prepare(Backend *backend)
                             NULL))
             return false;
     } while (mark_helpers(backend));
-    place_variables(backend);
-    return true;
+    cpu_place_variables(backend);
+    return cpu_run_passes(backend, "function(dce)", NULL);
 }

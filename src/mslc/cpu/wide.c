@@ -1,56 +1,34 @@
 #include "mslc/cpu/wide.h"
 
 #include <assert.h>
-#include <llvm-c/Target.h>
-
-LLVMTypeRef wide_member_type(LLVMTypeRef type, unsigned index)
-{
-    return LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMStructGetTypeAtIndex(type, index)
-                                                       : LLVMGetElementType(type);
-}
-
-static bool is_composite(LLVMTypeRef type)
-{
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind;
-}
 
 unsigned wide_part_count(LLVMTypeRef type)
 {
+    if (!ir_is_composite(type))
+        return LLVMGetTypeKind(type) != LLVMVoidTypeKind;
     unsigned count = 0;
-    switch (LLVMGetTypeKind(type)) {
-    case LLVMVoidTypeKind: return 0;
-    case LLVMVectorTypeKind: return LLVMGetVectorSize(type);
-    case LLVMArrayTypeKind:
-        return (unsigned)LLVMGetArrayLength2(type) * wide_part_count(LLVMGetElementType(type));
-    case LLVMStructTypeKind:
-        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
-            count += wide_part_count(LLVMStructGetTypeAtIndex(type, i));
-        return count;
-    default: return 1;
-    }
+    for (uint64_t i = 0; i < ir_member_count(type); i++)
+        count += wide_part_count(ir_member_type(type, i));
+    return count;
 }
 
 /* The member that holds a part. `part` becomes its number within that member. */
 static unsigned find_member(LLVMTypeRef type, unsigned *part)
 {
     unsigned index = 0;
-    for (; *part >= wide_part_count(wide_member_type(type, index)); index++)
-        *part -= wide_part_count(wide_member_type(type, index));
+    for (; *part >= wide_part_count(ir_member_type(type, index)); index++)
+        *part -= wide_part_count(ir_member_type(type, index));
     return index;
 }
 
 LLVMTypeRef wide_source_part(const Backend *backend, LLVMTypeRef type, unsigned part,
                              uint64_t *offset)
 {
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(backend->module);
     uint64_t bytes = 0;
-    while (is_composite(type)) {
+    while (ir_is_composite(type)) {
         unsigned index = find_member(type, &part);
-        bytes += LLVMGetTypeKind(type) == LLVMStructTypeKind
-                     ? LLVMOffsetOfElement(layout, type, index)
-                     : index * LLVMABISizeOfType(layout, LLVMGetElementType(type));
-        type = wide_member_type(type, index);
+        bytes += ir_member_offset(backend->module, type, index);
+        type = ir_member_type(type, index);
     }
     if (offset)
         *offset = bytes;
@@ -185,7 +163,7 @@ static LLVMValueRef constant_part(Widener *widener, LLVMValueRef constant, unsig
         return LLVMConstNull(type);
     if (LLVMIsAConstantExpr(constant))
         return widen_operation_part(widener, constant, part, 0);
-    if (is_composite(LLVMTypeOf(constant))) {
+    if (ir_is_composite(LLVMTypeOf(constant))) {
         unsigned index = find_member(LLVMTypeOf(constant), &part);
         return wide_part(widener, LLVMGetAggregateElement(constant, index), part, 0);
     }

@@ -35,7 +35,6 @@ typedef struct {
 } Wide;
 
 unsigned wide_part_count(LLVMTypeRef type);
-LLVMTypeRef wide_member_type(LLVMTypeRef composite, unsigned index);
 /* A part's scalar type in the source, and optionally its offset in memory. */
 LLVMTypeRef wide_source_part(const Backend *backend, LLVMTypeRef type, unsigned part,
                              uint64_t *offset);

@@ -183,8 +183,8 @@ static unsigned first_member_part(Piece piece)
     for (unsigned depth = 0; depth < LLVMGetNumIndices(piece.value); depth++) {
         unsigned index = LLVMGetIndices(piece.value)[depth];
         for (unsigned i = 0; i < index; i++)
-            first += wide_part_count(wide_member_type(type, i));
-        type = wide_member_type(type, index);
+            first += wide_part_count(ir_member_type(type, i));
+        type = ir_member_type(type, index);
     }
     return first;
 }
@@ -276,8 +276,13 @@ static LLVMValueRef reduce_elements(Piece piece, const char *name)
     return result;
 }
 
-static LLVMValueRef call_intrinsic(Piece piece)
+static LLVMValueRef call_declared(Piece piece)
 {
+    if (string_equals(ir_callee_name(piece.value), LANE_MEMORY_NAME))
+        return piece.widener->thread_memory;
+    if (string_equals(ir_callee_name(piece.value), MEMBER_NAME))
+        return wide_load_member(piece.widener, result_type(piece),
+                                LLVMConstIntGetZExtValue(LLVMGetOperand(piece.value, 0)));
     LLVMValueRef callee = ir_callee(piece.value);
     unsigned id = callee ? LLVMGetIntrinsicID(callee) : 0;
     if (!id)
@@ -297,15 +302,6 @@ static LLVMValueRef call_intrinsic(Piece piece)
         if (strstr(intrinsics[i].names, word))
             return call_elementwise(piece, id, intrinsics[i].overloads, intrinsics[i].constants);
     return NULL;
-}
-
-static LLVMValueRef thread_variable(Piece piece)
-{
-    Widener *widener = piece.widener;
-    const Backend *backend = widener->backend;
-    uint64_t offset = map_get_number(&backend->offsets, piece.value);
-    return LLVMBuildAdd(widener->builder, widener->thread_memory,
-                        cpu_int32(backend, (uint32_t)offset), "");
 }
 
 LLVMValueRef widen_operation_part(Widener *widener, LLVMValueRef value, unsigned part,
@@ -338,14 +334,13 @@ LLVMValueRef widen_operation_part(Widener *widener, LLVMValueRef value, unsigned
     case LLVMAddrSpaceCast:
         return LLVMBuildIntCast2(builder, operand(piece, 0), result_type(piece), false, "");
     case LLVMBitCast: return reinterpret(piece);
-    case LLVMAlloca: return thread_variable(piece);
     case LLVMGetElementPtr: return element_address(piece);
     case LLVMExtractElement: return extract_element(piece);
     case LLVMInsertElement: return insert_element(piece);
     case LLVMShuffleVector: return shuffle_elements(piece);
     case LLVMExtractValue: return operand_part(piece, 0, first_member_part(piece) + part);
     case LLVMInsertValue: return insert_member(piece);
-    case LLVMCall: return call_intrinsic(piece);
+    case LLVMCall: return call_declared(piece);
     default: break;
     }
     if (opcode >= LLVMAdd && opcode <= LLVMXor) {
