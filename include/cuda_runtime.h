@@ -23,6 +23,7 @@
 #endif
 
 #ifdef __CUDACC__
+#include "cuda_device_runtime_api.h"
 #include "surface_indirect_functions.h"
 #include "texture_indirect_functions.h"
 #endif

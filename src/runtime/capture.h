@@ -37,6 +37,8 @@ cudaError_t capture_invalidate(Stream *stream, cudaError_t status);
 
 /* For a stream that is being destroyed, capturing or not. */
 void capture_abandon(Stream *stream);
+/* For a graph that is being destroyed. */
+void capture_forget_graph(const struct CUgraph_st *graph);
 bool capture_mark_is_live(const CaptureMark *mark);
 void capture_mark_clear(CaptureMark *mark);
 

@@ -1,5 +1,6 @@
 #include "runtime/dispatch.h"
 
+#include "runtime/children.h"
 #include "runtime/stream.h"
 
 #include <string.h>
@@ -93,18 +94,16 @@ static cudaError_t provide_scratch(Stream *stream, Dispatch *dispatch)
             stream_release_later(stream, stream->scratch);
         stream->scratch = grown;
     }
-    header->control = stream->scratch->pointer;
-    header->pool = header->control + CONTROL_BYTES;
+    header->pool = stream->scratch->pointer + CONTROL_BYTES;
     return cudaSuccess;
 }
 
-static cudaError_t clear_control(Stream *stream, size_t size)
+static cudaError_t clear(Stream *stream, const Allocation *control, size_t size)
 {
-    const Allocation *scratch = stream->scratch;
     DeviceQueue *queue;
     DeviceError error;
     TRY(stream_begin_command(stream, &queue));
-    if (!runtime.device->functions->fill(queue, scratch->buffer, scratch->offset, size, 0, &error))
+    if (!runtime.device->functions->fill(queue, control->buffer, control->offset, size, 0, &error))
         return runtime_report_device(&error);
     return cudaSuccess;
 }
@@ -156,19 +155,19 @@ static cudaError_t encode_grid(Stream *stream, Dispatch *dispatch)
 }
 
 /* Spare passes do nothing, and cost far less than asking the device after each one. */
-static cudaError_t run_passes(Stream *stream, Dispatch *dispatch)
+static cudaError_t run_passes(Stream *stream, Dispatch *dispatch, const Allocation *control)
 {
     LaunchHeader *header = &dispatch->header;
     for (uint32_t batch = FIRST_PASSES;; batch = smaller(2 * (uint64_t)batch, MOST_PASSES)) {
         for (uint32_t i = 0; i < batch; i++, header->pass++) {
             if (header->pass && (dispatch->features & KERNEL_WAITS_ON_BLOCKS))
-                TRY(clear_control(stream, offsetof(LaunchControl, paused)));
+                TRY(clear(stream, control, offsetof(LaunchControl, paused)));
             TRY(encode_grid(stream, dispatch));
         }
-        LaunchControl control;
+        LaunchControl state;
         TRY(stream_drain(stream));
-        TRY(memory_read(header->control, &control, sizeof control));
-        if (control.paused < header->pass)
+        TRY(memory_read(control->pointer, &state, sizeof state));
+        if (state.paused < header->pass)
             return cudaSuccess;
     }
 }
@@ -176,13 +175,22 @@ static cudaError_t run_passes(Stream *stream, Dispatch *dispatch)
 static cudaError_t run(Stream *stream, void *data)
 {
     Dispatch *dispatch = data;
-    bool controlled = dispatch->features & (KERNEL_WAITS_ON_BLOCKS | KERNEL_PAUSES);
-    if (controlled || dispatch->header.pool_slots)
-        TRY(provide_scratch(stream, dispatch));
+    bool launches = dispatch->features & KERNEL_LAUNCHES_CHILDREN;
+    bool controlled = launches || (dispatch->features & (KERNEL_WAITS_ON_BLOCKS | KERNEL_PAUSES));
+    if (!controlled && !dispatch->header.pool_slots)
+        return encode_grid(stream, dispatch);
+
+    TRY(provide_scratch(stream, dispatch));
+    const Allocation *control = stream->scratch;
+    size_t control_bytes = sizeof(LaunchControl);
+    if (launches)
+        TRY(children_provide_queue(stream, &control, &control_bytes));
+    dispatch->header.control = control->pointer;
     if (controlled)
-        TRY(clear_control(stream, sizeof(LaunchControl)));
-    return dispatch->features & KERNEL_PAUSES ? run_passes(stream, dispatch)
-                                              : encode_grid(stream, dispatch);
+        TRY(clear(stream, control, control_bytes));
+    TRY(dispatch->features & KERNEL_PAUSES ? run_passes(stream, dispatch, control)
+                                           : encode_grid(stream, dispatch));
+    return launches ? children_run(stream, dispatch->module) : cudaSuccess;
 }
 
 cudaError_t dispatch_enqueue(Stream *stream, Dispatch *dispatch)

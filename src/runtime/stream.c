@@ -78,6 +78,7 @@ void stream_dismantle(Stream *stream)
         memory_release(oldest);
     }
     memory_release(stream->scratch);
+    memory_release(stream->child_queue);
     TAILQ_REMOVE(&streams, stream, link);
     stream_release(stream);
     runtime_notify();
@@ -103,10 +104,10 @@ cudaError_t stream_user_destroy(cudaStream_t handle)
 
 static Stream *find_owned(const Thread *owner, const Context *context)
 {
-    FOR_EACH_STREAM(stream)
-    if (stream->owner == owner && !stream->destroyed &&
-        (!context || stream->handle.context == context))
-        return stream;
+    FOR_EACH_STREAM (stream)
+        if (stream->owner == owner && !stream->destroyed &&
+            (!context || stream->handle.context == context))
+            return stream;
     return NULL;
 }
 
@@ -199,10 +200,10 @@ static cudaError_t wait_for_new_work(Stream *stream, Stream *other, uint64_t *aw
 /* The list can change while a caller blocks, so each step starts from the front. */
 static Stream *find_unfinished(const Context *context, unsigned long long after_id)
 {
-    FOR_EACH_STREAM(stream)
-    if (stream->id > after_id && stream->handle.context == context &&
-        !point_has_passed(end_of(stream)))
-        return stream;
+    FOR_EACH_STREAM (stream)
+        if (stream->id > after_id && stream->handle.context == context &&
+            !point_has_passed(end_of(stream)))
+            return stream;
     return NULL;
 }
 
@@ -259,16 +260,16 @@ bool streams_are_idle(const Context *context)
 bool streams_poll_all(void)
 {
     bool idle = true;
-    FOR_EACH_STREAM(stream)
-    idle = point_poll(end_of(stream)) && idle;
+    FOR_EACH_STREAM (stream)
+        idle = point_poll(end_of(stream)) && idle;
     return idle;
 }
 
 void streams_wait_all(Context *context)
 {
-    FOR_EACH_STREAM(stream)
-    if (stream->handle.context == context)
-        stream_submit(stream, NULL);
+    FOR_EACH_STREAM (stream)
+        if (stream->handle.context == context)
+            stream_submit(stream, NULL);
     unsigned long long id = 0, newest = last_id;
     for (Stream *stream; (stream = find_unfinished(context, id)) && stream->id <= newest;) {
         id = stream->id;
@@ -278,9 +279,9 @@ void streams_wait_all(Context *context)
 
 static Stream *find_any(const Context *context)
 {
-    FOR_EACH_STREAM(stream)
-    if (stream->handle.context == context)
-        return stream;
+    FOR_EACH_STREAM (stream)
+        if (stream->handle.context == context)
+            return stream;
     return NULL;
 }
 

@@ -75,6 +75,10 @@ struct CUstream_st {
     unsigned waiters;
     STAILQ_HEAD(, Allocation) retiring;
     Allocation *scratch;
+
+    Allocation *child_queue;
+    struct ChildBatch *children;
+    bool running_children;
 };
 
 /* stream.c: the objects */

@@ -2,6 +2,7 @@
 
 #include "runtime/capture.h"
 #include "runtime/event.h"
+#include "runtime/executable.h"
 #include "runtime/host_function.h"
 #include "runtime/pool.h"
 
@@ -14,6 +15,10 @@ cudaError_t work_enqueue(Stream *stream, const Work *work)
     case cudaGraphNodeTypeHost: return host_function_enqueue(stream, work->host);
     case cudaGraphNodeTypeEventRecord: return event_enqueue_record(stream, work->event);
     case cudaGraphNodeTypeWaitEvent: return event_enqueue_wait(stream, work->event);
+    case cudaGraphNodeTypeMemAlloc: return graph_memory_enqueue_allocation(stream, work->memory);
+    case cudaGraphNodeTypeMemFree: return graph_memory_enqueue_free(stream, work->memory);
+    case cudaGraphNodeTypeGraph: return graph_enqueue(stream, work->child);
+    case cudaGraphNodeTypeConditional: return conditional_enqueue(stream, work->conditional);
     default: return cudaSuccess;
     }
 }
