@@ -16,7 +16,7 @@ foreach(name standin_misuse standin_behaviour metal_device)
     standin_environment(${name})
 endforeach()
 
-foreach(class Launches Failures)
+foreach(class Launches Failures Doctor)
     string(TOLOWER metal_${class} name)
     add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/programs.py" ${class})
     cupel_test_environment(${name})

@@ -157,6 +157,20 @@ static void host_and_kernels_share_pointers(void)
     stop();
 }
 
+/* Here Metal never reuses an address, so they soon leave the first window. */
+static void the_window_follows_metals_addresses(void)
+{
+    start();
+    for (int i = 0; i < 40; i++) {
+        DeviceBuffer *large;
+        SUCCEEDS(
+            api->buffer_create(device, BUFFER_DEVICE, UINT64_C(1) << 30, NULL, &large, &error));
+        api->buffer_destroy(device, large);
+    }
+    use_each_kind_of_buffer();
+    stop();
+}
+
 static void pointers_differ_as_a_last_resort(void)
 {
     start();
@@ -402,6 +416,7 @@ int main(void)
         SCENARIO(host_and_kernels_share_pointers, M1_14 " STANDIN_FAIL=mach_vm_remap@2", NULL),
         SCENARIO(pointers_differ_as_a_last_resort, "STANDIN_FAIL=mach_vm_remap STANDIN_REUSE=0",
                  NULL),
+        SCENARIO(the_window_follows_metals_addresses, "STANDIN_REUSE=0", NULL),
         SCENARIO(refuses_what_it_cannot_run, M1_14, NULL),
         SCENARIO(a_heavy_kernel_gets_its_threads, M1_15, NULL),
         SCENARIO(pipelines_are_cached_and_survive_damage, NULL, NULL),

@@ -26,14 +26,15 @@ static void *at(uint64_t address)
     return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
 }
 
-/* xnu keeps this range from every process. A sanitizer may have taken it already. */
-__attribute__((constructor)) static void reserve_carveout(void)
+/* xnu keeps this range from every process. A page in each GiB of it is enough to keep a window
+ * out, and costs an emulator far less than the whole. */
+__attribute__((constructor)) static void obstruct_carveout(void)
 {
-    uint64_t size = CARVEOUT_END - CARVEOUT_START;
-    void *place =
-        mmap(at(CARVEOUT_START), size, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
-    if (place != MAP_FAILED && place != at(CARVEOUT_START))
-        munmap(place, size);
+    for (uint64_t address = CARVEOUT_START; address < CARVEOUT_END; address += 1 << 30) {
+        void *place = mmap(at(address), PAGE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+        if (place != MAP_FAILED && place != at(address))
+            munmap(place, PAGE_BYTES);
+    }
 }
 
 void *memory_map_pages(uint64_t size)

@@ -10,6 +10,7 @@
 
 #define GIB (UINT64_C(1) << 30)
 #define TIB (UINT64_C(1) << 40)
+#define WINDOW_GRANULE (4 * GIB)
 
 enum { REWRAP_ATTEMPTS = 10 };
 
@@ -38,17 +39,17 @@ bool metal_window_open(MetalDevice *device, DeviceError *error)
     Id probe = mtl_device_new_buffer(device->object, METAL_PAGE_BYTES, METAL_BUFFER_OPTIONS);
     if (!probe)
         return device_fail(error, DEVICE_OUT_OF_MEMORY, "Metal refused a buffer of one page");
-    uint64_t base = mtl_buffer_gpu_address(probe) / (4 * GIB) * (4 * GIB);
+    uint64_t base = mtl_buffer_gpu_address(probe) / WINDOW_GRANULE * WINDOW_GRANULE;
+    uint64_t size = align_up(2 * device->base.info.memory_bytes + 1, WINDOW_GRANULE);
     mtl_release(probe);
 
     /* An offset of 0 costs kernels nothing, but xnu keeps 64 to 448 GiB from every process, and
      * some GPUs' addresses start there. The others are fixed, since they enter the cache key. */
     static const uint64_t shifts[] = {0, 32 * TIB, 48 * TIB, 64 * TIB, 8 * TIB};
-    uint64_t lowest = base > 32 * GIB ? base - 32 * GIB : 0;
     for (size_t i = 0; i < COUNT_OF(shifts); i++) {
-        if (lowest + shifts[i] != 0 && reserve(lowest + shifts[i], TIB)) {
-            device->memory.window = lowest + shifts[i];
-            device->memory.window_bytes = TIB;
+        if (base + shifts[i] != 0 && reserve(base + shifts[i], size)) {
+            device->memory.window = base + shifts[i];
+            device->memory.window_bytes = size;
             device->base.info.address_offset = 0 - shifts[i];
             break;
         }
@@ -60,6 +61,26 @@ void metal_window_close(MetalDevice *device)
 {
     if (device->memory.window_bytes)
         munmap(at(device->memory.window), device->memory.window_bytes);
+}
+
+/* Metal does not say how far its addresses range, so the window grows to meet them. */
+static bool window_covers(MetalMemory *memory, uint64_t pointer, uint64_t size)
+{
+    uint64_t start = pointer / WINDOW_GRANULE * WINDOW_GRANULE;
+    if (start < memory->window) {
+        if (!start || !reserve(start, memory->window - start))
+            return false;
+        memory->window_bytes += memory->window - start;
+        memory->window = start;
+    }
+    uint64_t end = memory->window + memory->window_bytes;
+    uint64_t wanted_end = align_up(pointer + size, WINDOW_GRANULE);
+    if (wanted_end > end) {
+        if (!reserve(end, wanted_end - end))
+            return false;
+        memory->window_bytes += wanted_end - end;
+    }
+    return true;
 }
 
 /* Takes over a new Metal buffer, or nil, and derives its CUDA pointer. */
@@ -76,13 +97,11 @@ static bool adopt(MetalDevice *device, MetalBuffer *buffer, Id object, DeviceErr
     buffer->gpu_address = mtl_buffer_gpu_address(object);
     buffer->base.pointer = buffer->gpu_address - device->base.info.address_offset;
 
-    const MetalMemory *memory = &device->memory;
-    if (!memory->window_bytes ||
-        buffer->base.pointer - memory->window <= memory->window_bytes - size)
+    if (!device->memory.window_bytes || window_covers(&device->memory, buffer->base.pointer, size))
         return true;
     mtl_release(object);
     return device_fail(error, DEVICE_OUT_OF_MEMORY,
-                       "Metal put a buffer at 0x%" PRIx64 ", far from where its first one lay",
+                       "Metal put a buffer at 0x%" PRIx64 ", whose pointer the host has in use",
                        buffer->gpu_address);
 }
 

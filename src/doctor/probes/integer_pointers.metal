@@ -7,5 +7,6 @@ kernel void probe(PROBE_PARAMETERS)
     *(threadgroup any_uint *)ulong(uint((ulong)shared) + 4u * index + inputs.zero) = index;
     barrier();
     check(own[1] == index && shared[31u - index] == 31u - index);
-    check((ulong)own >> 56 == 0ul && (ulong)shared >> 32 == 0ul);
+    // The top bits are free for a tag.
+    check(((ulong)own | (ulong)&inputs) >> 62 == 0ul && uint((ulong)shared) >> 30 == 0u);
 }
