@@ -151,6 +151,7 @@ static bool release(uint64_t heap_offset)
             return false;
     }
     fetch_relaxed(min, &heap_index()->search_start[class], page);
+    fetch_relaxed(min, &heap_index()->search_start[RUN_CLASS], page);
     return true;
 }
 

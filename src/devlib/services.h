@@ -57,7 +57,6 @@ typedef struct {
     uint64_t print_ring; /* KERNEL_PRINTS */
     uint64_t heap_index; /* KERNEL_USES_HEAP: a HeapIndex */
     uint64_t heap_pages;
-    uint64_t child_launches;   /* KERNEL_LAUNCHES_CHILDREN */
     uint32_t print_slot_count; /* a power of two */
     uint32_t heap_page_count;
     uint32_t core_count;

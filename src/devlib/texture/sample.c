@@ -141,18 +141,19 @@ INLINE Sample describe_sample(Texture *texture, uint32_t type, float x, float y,
     return sample;
 }
 
-/* A position along an axis in 256ths of a texel, at most a texel off either end. */
+/* A position along an axis in 256ths of a texel, at most a texel off the texture or, where that is
+ * mirrored, off its reflection. */
 INLINE int32_t fixed_position(Texture *texture, Level *level, const Sample *sample, uint32_t axis,
                               bool linear)
 {
     float position = sample->position[axis], size = (float)level->size[axis];
     if (sample->is_cube || texture->flags & TEXTURE_NORMALIZED_COORDINATES) {
         uint32_t mode = texture->address_modes[axis];
-        float whole = __builtin_floorf(position), fraction = position - whole;
-        bool reversed = __builtin_floorf(whole / 2) * 2 != whole;
+        float period = mode == ADDRESS_MIRROR ? 2 : 1;
         if (mode == ADDRESS_WRAP || mode == ADDRESS_MIRROR)
-            position = mode == ADDRESS_MIRROR && reversed ? 1 - fraction : fraction;
+            position -= period * __builtin_floorf(position * (1 / period));
         position *= size;
+        size *= period;
     }
     position = clamp(position, -0.5f, size + 0.5f) * ONE;
     return linear ? (int32_t)__builtin_floorf(position + 0.5f) - ONE / 2
@@ -174,7 +175,10 @@ INLINE Texel load_corner(Texture *texture, Level *level, const Sample *sample, c
     bool on_border = false;
     UNROLLED_FOR(axis, 3)
     {
-        int32_t size = (int32_t)level->size[axis], inside = clamp_index(index[axis], size);
+        int32_t size = (int32_t)level->size[axis];
+        if (index[axis] >= size && texture->address_modes[axis] == ADDRESS_MIRROR)
+            index[axis] = 2 * size - 1 - index[axis];
+        int32_t inside = clamp_index(index[axis], size);
         bool outside = axis < sample->dimensions && inside != index[axis];
         on_border |= outside && texture->address_modes[axis] == ADDRESS_BORDER;
         index[axis] =

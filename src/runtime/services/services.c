@@ -180,13 +180,6 @@ bool services_prepare(HostServices *services, uint32_t features, uint64_t *point
     return prepared;
 }
 
-void services_set_child_launches(HostServices *services, uint64_t pointer)
-{
-    pthread_mutex_lock(&services->lock);
-    services->shared->child_launches = pointer;
-    pthread_mutex_unlock(&services->lock);
-}
-
 typedef struct {
     uint64_t pointer;
     char text[STRING_LIMIT];

@@ -27,8 +27,6 @@ bool services_set_limit(HostServices *services, ServicesLimit limit, uint64_t by
  * and gives LaunchHeader.services. */
 bool services_prepare(HostServices *services, uint32_t features, uint64_t *pointer,
                       DeviceError *error);
-/* Sets Services.child_launches, after services_prepare. */
-void services_set_child_launches(HostServices *services, uint64_t pointer);
 
 /* Call when launches have finished. Writes their printf output to stdout and their failed
  * assertions to stderr, and returns the first fault of any kernel so far. `idle` promises that no
