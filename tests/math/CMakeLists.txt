@@ -19,3 +19,27 @@ else()
     # The toolkit builds without MPFR, but the tests must not pass without it.
     add_test(NAME math_accuracy COMMAND "${CMAKE_COMMAND}" -E cat "MPFR is not installed")
 endif()
+
+set(same_bits "${CMAKE_CURRENT_BINARY_DIR}/same_bits")
+add_test(NAME math_same_bits.build COMMAND "${CUPEL_TOOLKIT}/bin/nvcc" -O2 -std=c++17
+    "${CMAKE_CURRENT_SOURCE_DIR}/same_bits.cu" $<TARGET_FILE:native_math> -o "${same_bits}")
+cupel_test_environment(math_same_bits.build)
+set_tests_properties(math_same_bits.build PROPERTIES FIXTURES_SETUP math_same_bits LABELS build)
+add_dependencies(test_programs native_math)
+
+function(add_same_bits_run device)
+    add_test(NAME math_same_bits.${device} COMMAND ${ARGN} "${same_bits}")
+    cupel_test_environment(math_same_bits.${device})
+    set_property(TEST math_same_bits.${device} APPEND PROPERTY ENVIRONMENT
+        "CUPEL_STANDIN_BUILD=${PROJECT_BINARY_DIR}")
+    set_tests_properties(math_same_bits.${device} PROPERTIES
+        FIXTURES_REQUIRED math_same_bits LABELS ${device})
+endfunction()
+
+# The first binds doubles to the processor's own, and the second emulates them.
+add_same_bits_run(cpu env CUPEL_DEVICE=cpu)
+if(APPLE)
+    add_same_bits_run(metal env CUPEL_DEVICE=metal)
+else()
+    add_same_bits_run(metal "${PROJECT_SOURCE_DIR}/tests/with-metal-standin")
+endif()
