@@ -69,10 +69,13 @@ bool compilation_failed(const Compilation *compilation)
     return compilation->diagnostics->errors > compilation->earlier_errors;
 }
 
-void compilation_run_llvm(Compilation *compilation, const char *passes)
+/* A NULL function stands for the whole module. */
+void compilation_run_llvm_on(Compilation *compilation, LLVMValueRef function, const char *passes)
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = LLVMRunPasses(compilation->module, passes, compilation->machine, options);
+    LLVMErrorRef error =
+        function ? LLVMRunPassesOnFunction(function, passes, compilation->machine, options)
+                 : LLVMRunPasses(compilation->module, passes, compilation->machine, options);
     LLVMDisposePassBuilderOptions(options);
     if (!error)
         return;
@@ -80,6 +83,11 @@ void compilation_run_llvm(Compilation *compilation, const char *passes)
     diagnose_error(compilation->diagnostics, NO_LOCATION, "LLVM cannot run its passes: %s",
                    message);
     LLVMDisposeErrorMessage(message);
+}
+
+void compilation_run_llvm(Compilation *compilation, const char *passes)
+{
+    compilation_run_llvm_on(compilation, NULL, passes);
 }
 
 void compilation_verify(Compilation *compilation)

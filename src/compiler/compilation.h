@@ -54,6 +54,7 @@ bool compilation_failed(const Compilation *compilation);
  */
 bool compilation_run(Compilation *compilation, const Pass *passes, size_t count);
 void compilation_run_llvm(Compilation *compilation, const char *passes);
+void compilation_run_llvm_on(Compilation *compilation, LLVMValueRef function, const char *passes);
 void compilation_verify(Compilation *compilation);
 
 /* Offers each instruction to `rewrite`, with the builder before it. Unless that gives NULL, its

@@ -30,7 +30,7 @@ bool is_block_barrier(LLVMValueRef value)
 {
     const char *name = ir_callee_name(value);
     return string_starts_with(name, "llvm.nvvm.barrier.cta.") ||
-           string_equals(name, "__msl_threadgroup_barrier") ||
+
            intrinsic_named(name) == INTRINSIC_GRID_SYNC;
 }
 

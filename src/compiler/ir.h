@@ -97,6 +97,8 @@ void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
 /* Removes instructions that only use each other. */
 void ir_erase_all(ValueList instructions);
 void ir_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block);
+/* Phis are left as they are. */
+void ir_retarget(LLVMValueRef terminator, LLVMBasicBlockRef old, LLVMBasicBlockRef replacement);
 /* Moves what precedes the instruction into a new block, which takes over the predecessors and has
  * no terminator yet. Returns that block, with the builder at its end. */
 LLVMBasicBlockRef ir_split_before(LLVMBuilderRef builder, LLVMValueRef instruction);

@@ -32,7 +32,7 @@ LLVMBasicBlockRef ir_block_before(LLVMBasicBlockRef block)
                                          "");
 }
 
-static void retarget(LLVMValueRef terminator, LLVMBasicBlockRef old, LLVMBasicBlockRef replacement)
+void ir_retarget(LLVMValueRef terminator, LLVMBasicBlockRef old, LLVMBasicBlockRef replacement)
 {
     for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
         if (LLVMGetSuccessor(terminator, i) == old)
@@ -45,7 +45,7 @@ LLVMBasicBlockRef ir_split_before(LLVMBuilderRef builder, LLVMValueRef instructi
 {
     LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction), head = ir_block_before(tail);
     for (LLVMUseRef use; (use = LLVMGetFirstUse(LLVMBasicBlockAsValue(tail)));)
-        retarget(LLVMGetUser(use), tail, head);
+        ir_retarget(LLVMGetUser(use), tail, head);
 
     LLVMPositionBuilderAtEnd(builder, head);
     for (LLVMValueRef first; (first = LLVMGetFirstInstruction(tail)) != instruction;) {
@@ -61,7 +61,7 @@ LLVMBasicBlockRef ir_split_edge(LLVMBuilderRef builder, LLVMBasicBlockRef from,
                                 LLVMBasicBlockRef to)
 {
     LLVMBasicBlockRef between = ir_block_before(to);
-    retarget(LLVMGetBasicBlockTerminator(from), to, between);
+    ir_retarget(LLVMGetBasicBlockTerminator(from), to, between);
     for (LLVMValueRef phi = LLVMGetFirstInstruction(to), next; LLVMIsAPHINode(phi); phi = next) {
         next = LLVMGetNextInstruction(phi);
         LLVMPositionBuilderBefore(builder, phi);

@@ -43,21 +43,22 @@ const char *library_name_of_intrinsic(Arena *arena, const char *intrinsic)
     return name;
 }
 
-static bool wants_anything(LLVMModuleRef module, LLVMModuleRef library)
+static bool wants_anything(LLVMModuleRef module, LLVMModuleRef library, const char *prefix)
 {
     FOR_EACH_FUNCTION (function, module)
         if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
+            string_starts_with(ir_name(function), prefix) &&
             library_find(library, ir_name(function)))
             return true;
     return false;
 }
 
-void link_library(Compilation *compilation)
+static void link_named(Compilation *compilation, const char *prefix)
 {
     LLVMModuleRef library = library_open(compilation);
     if (!library)
         return;
-    if (!wants_anything(compilation->module, library)) {
+    if (!wants_anything(compilation->module, library, prefix)) {
         LLVMDisposeModule(library);
         return;
     }
@@ -65,9 +66,22 @@ void link_library(Compilation *compilation)
      * its signature alone. */
     FOR_EACH_FUNCTION (function, library)
         if (is_offered(function))
-            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+            LLVMSetLinkage(function, string_starts_with(ir_name(function), prefix) ||
+                                             ir_has_attribute(function, "noinline")
+                                         ? LLVMLinkOnceODRLinkage
+                                         : LLVMInternalLinkage);
     FOR_EACH_GLOBAL (variable, library)
         if (is_offered(variable) && !string_starts_with(ir_name(variable), "llvm."))
             LLVMSetLinkage(variable, LLVMLinkOnceODRLinkage);
     compilation_link(compilation, library);
+}
+
+void link_library(Compilation *compilation)
+{
+    link_named(compilation, "");
+}
+
+void link_math_library(Compilation *compilation)
+{
+    link_named(compilation, "__nv_");
 }

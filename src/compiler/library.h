@@ -12,5 +12,7 @@ LLVMValueRef library_find(LLVMModuleRef library, const char *name);
 const char *library_name_of_intrinsic(Arena *arena, const char *intrinsic);
 /* A pass: defines each function that the module uses and the library offers. */
 void link_library(Compilation *compilation);
+/* The same for the math functions alone, which gain by being optimised with their callers. */
+void link_math_library(Compilation *compilation);
 
 #endif

@@ -10,15 +10,19 @@
 static const Pass optimisation[] = {
     OWN_PASS(extract_kernel),
     OWN_PASS(pack_parameters),
-    OWN_PASS(link_library),
+    OWN_PASS(link_math_library),
     OWN_PASS(lower_indirect_calls),
     OWN_PASS(choose_inlining),
     LLVM_PASSES("always-inline,globaldce"),
+    OWN_PASS(lower_recursion),
+    OWN_PASS(lower_stack),
     OWN_PASS(fold_launch_constants),
     LLVM_PASSES("thinlto-pre-link<O3>,function(loop-unroll<O3;no-partial;no-runtime;no-peeling>,"
                 "sroa,infer-address-spaces," SCALARIZE "," INSTCOMBINE ",simplifycfg," SCALARIZE
                 ")"),
     OWN_PASS(contract_floats),
+    OWN_PASS(schedule_lanes),
+    OWN_PASS(lower_grid_sync),
 };
 
 /* What MSL lacks calls the device library, which may in turn need more of the same. */
@@ -48,8 +52,8 @@ static const Pass legalisation[] = {
     OWN_PASS(expand_float_intrinsics),
     OWN_PASS(expand_integer_intrinsics),
     OWN_PASS(lower_copies),
-    LLVM_PASSES("function(lower-constant-intrinsics,unreachableblockelim,infer-alignment,load-"
-                "store-vectorizer,lower-switch,dce)"),
+    LLVM_PASSES("function(lower-constant-intrinsics,lower-switch,unreachableblockelim,dce)"),
+    OWN_PASS(vectorize_accesses),
     OWN_PASS(split_composites),
     OWN_PASS(clear_shared_variables),
     OWN_PASS(lower_variables),

@@ -41,7 +41,8 @@ typedef struct {
     uint32_t pool_stride; /* a multiple of 256 */
     uint32_t pool_slots;
     uint32_t stack_bytes; /* cudaLimitStackSize */
-    uint32_t reserved[3];
+    uint32_t zero;        /* that Apple's optimiser cannot know to be zero */
+    uint32_t reserved[2];
 } LaunchHeader;
 
 typedef struct {

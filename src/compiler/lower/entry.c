@@ -95,8 +95,13 @@ static LLVMValueRef build_argument(Compilation *compilation, LLVMValueRef body, 
         LLVMSetAlignment(copy, alignment);
         LLVMValueRef source =
             LLVMConstAddrSpaceCast(launch_address(compilation, offset), compilation->pointer);
-        LLVMBuildMemCpy(builder, copy, alignment, source, alignment_at(offset),
-                        constant_i64(compilation, parameter.size));
+        LLVMValueRef copying =
+            LLVMBuildMemCpy(builder, copy, alignment, source, alignment_at(offset),
+                            constant_i64(compilation, parameter.size));
+        /* Buffer 0 moves between the passes of a kernel that pauses, so nothing may point into it.
+         */
+        if (LLVMGetNamedFunction(compilation->module, "__cupel_grid_sync"))
+            LLVMSetOperand(copying, 3, LLVMConstAllOnes(compilation->i1));
         return LLVMBuildPointerCast(builder, copy, type, "");
     }
     if (type == compilation->pointer)

@@ -27,6 +27,7 @@ void bind_intrinsics(Compilation *compilation);
 void lower_copies(Compilation *compilation);
 void expand_integer_intrinsics(Compilation *compilation);
 void expand_float_intrinsics(Compilation *compilation);
+void vectorize_accesses(Compilation *compilation);
 void split_composites(Compilation *compilation);
 void clear_shared_variables(Compilation *compilation);
 void lower_variables(Compilation *compilation);

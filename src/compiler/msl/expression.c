@@ -81,8 +81,7 @@ static Expression constant_expression(Printer *printer, LLVMValueRef constant)
 {
     LLVMTypeRef type = LLVMTypeOf(constant);
     if (LLVMIsAGlobalVariable(constant))
-        return COMPOUND(printer, "(%s)%s", type_name(printer, type),
-                        global_name(printer, constant));
+        return SIMPLE(printer, "%s", global_name(printer, constant));
     if (LLVMIsAConstantExpr(constant))
         return operation_expression(printer, constant);
     if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
@@ -213,6 +212,21 @@ static Expression signed_division(Printer *printer, LLVMValueRef operation)
     return SIMPLE(printer, "cu::remainder_signed(%s(%s), %s(%s))", word, a.text, word, b.text);
 }
 
+static bool is_large_constant(LLVMValueRef value)
+{
+    return LLVMIsAConstantInt(value) && bits_of(value) == 32 && LLVMConstIntGetSExtValue(value) < 0;
+}
+
+static bool divides_large_constant(LLVMValueRef division)
+{
+    LLVMValueRef dividend = LLVMGetOperand(division, 0);
+    if (LLVMIsAPHINode(dividend) || LLVMIsASelectInst(dividend))
+        for (int i = 0; i < LLVMGetNumOperands(dividend); i++)
+            if (is_large_constant(LLVMGetOperand(dividend, (unsigned)i)))
+                return true;
+    return is_large_constant(dividend);
+}
+
 /* The result is a uint or a ulong. */
 static Expression word_arithmetic(Printer *printer, LLVMValueRef operation)
 {
@@ -220,8 +234,7 @@ static Expression word_arithmetic(Printer *printer, LLVMValueRef operation)
     Expression a = unsigned_view(printer, LLVMGetOperand(operation, 0));
     Expression b = unsigned_view(printer, right);
     LLVMOpcode opcode = ir_opcode(operation);
-    bool is_int = bits_of(operation) == 32 && LLVMIsAInstruction(operation),
-         wide = bits_of(operation) == 64;
+    bool is_int = bits_of(operation) == 32 && LLVMIsAInstruction(operation);
     uint64_t constant = LLVMIsAConstantInt(right) ? LLVMConstIntGetZExtValue(right) : UINT64_MAX;
     switch (opcode) {
     case LLVMAdd:
@@ -233,8 +246,14 @@ static Expression word_arithmetic(Printer *printer, LLVMValueRef operation)
     case LLVMMul:
         return is_int && LLVMGetNSW(operation) ? helper(printer, "multiply_signed", a, b)
                                                : infix(printer, a, "*", b);
-    case LLVMUDiv: return wide ? infix(printer, a, "/", b) : helper(printer, "quotient", a, b);
-    case LLVMURem: return wide ? infix(printer, a, "%", b) : helper(printer, "remainder", a, b);
+    case LLVMUDiv:
+        return divides_large_constant(operation) ? helper(printer, "quotient", a, b)
+                                                 : infix(printer, a, "/", b);
+    case LLVMURem:
+        return divides_large_constant(operation)
+                   ? infix(printer, a, "-",
+                           infix(printer, b, "*", helper(printer, "quotient", a, b)))
+                   : infix(printer, a, "%", b);
     case LLVMSDiv:
     case LLVMSRem: return signed_division(printer, operation);
     case LLVMAnd: return infix(printer, a, "&", b);

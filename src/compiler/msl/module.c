@@ -34,7 +34,7 @@ static const char *unique_name(Printer *printer, const char *prefix, const char 
     Text name = {.arena = printer->arena};
     text_add(&name, prefix);
     for (const char *c = bare_name(printer, symbol); *c && name.size < LONGEST_NAME; c++)
-        if ((unsigned char)*c < 0x80 && (*c != '_' || name.data[name.size - 1] != '_'))
+        if ((unsigned char)*c < 0x80 && (*c != '_' || !string_ends_with(name.data, "_")))
             text_append(&name, c, 1);
     const char *unique = name.data;
     for (size_t suffix = 2; map_get_number(&printer->taken_names, unique); suffix++)
@@ -94,26 +94,49 @@ static void print_helper(Printer *printer, LLVMValueRef function, const char *na
     text_format(&printer->helpers, "%s}\n", text.data);
 }
 
+/* mslc knows the fp64 routines by their own names. */
+static const char *define_helper(Printer *printer, LLVMValueRef function)
+{
+    const char *symbol = ir_name(function);
+    const char *name = string_starts_with(symbol, "__cupel_f64_")
+                           ? unique_name(printer, "", symbol + strlen("__cupel_"))
+                           : unique_name(printer, "function_", symbol);
+    print_helper(printer, function, name);
+    return arena_format(printer->arena, "cu::%s", name);
+}
+
+static const char *define_shared_variable(Printer *printer, LLVMValueRef variable)
+{
+    const char *name = unique_name(printer, "shared_", ir_name(variable));
+    const char *storage =
+        storage_declaration(printer, variable, arena_format(printer->arena, "memory_%s", name));
+    text_format(
+        &printer->shared_variables,
+        "    threadgroup %s;\n    threadgroup uchar *%s = (threadgroup uchar *)memory_%s;\n",
+        storage, name, name);
+    return name;
+}
+
+static const char *define_table(Printer *printer, LLVMValueRef table)
+{
+    const char *name = unique_name(printer, "cu_table_", ir_name(table));
+    print_table(printer, table, name);
+    return arena_format(printer->arena, "((constant uchar *)%s)", name);
+}
+
 const char *global_name(Printer *printer, LLVMValueRef global)
 {
-    const char *symbol = ir_name(global), *name = map_get(&printer->global_names, global);
+    const char *name = map_get(&printer->global_names, global);
     if (name)
         return name;
-    if (string_equals(symbol, ARGUMENTS_GLOBAL))
-        return "arguments.words";
-    if (LLVMIsAFunction(global)) {
-        bool ours = string_starts_with(symbol, "__cupel_");
-        name = unique_name(printer, ours ? "cu_" : "cu_function_",
-                           symbol + (ours ? strlen("__cupel_") : 0));
-        print_helper(printer, global, name);
-    } else if (ir_space(global) == NVPTX_SHARED) {
-        name = unique_name(printer, "shared_", symbol);
-        text_format(&printer->shared_variables, "    threadgroup %s;\n",
-                    storage_declaration(printer, global, name));
-    } else {
-        name = unique_name(printer, "cu_table_", symbol);
-        print_table(printer, global, name);
-    }
+    if (string_equals(ir_name(global), ARGUMENTS_GLOBAL))
+        name = "launch";
+    else if (LLVMIsAFunction(global))
+        name = define_helper(printer, global);
+    else if (ir_space(global) == NVPTX_SHARED)
+        name = define_shared_variable(printer, global);
+    else
+        name = define_table(printer, global);
     map_put(&printer->global_names, global, (char *)name);
     return name;
 }
@@ -127,7 +150,8 @@ static void print_kernel(Printer *printer, Text *out, const char *name)
     uint64_t words =
         align_up(sizeof(LaunchHeader) + compilation->image_kernel->parameter_bytes, 16) / 16;
     text_add(out, text_string(&printer->tables));
-    text_add(out, text_string(&printer->helpers));
+    if (printer->helpers.size)
+        text_format(out, "\nnamespace cu {%s}\n", printer->helpers.data);
     text_format(out,
                 "\n// %zu bytes that describe the launch, and then the kernel's parameters.\n"
                 "struct cu_arguments {\n    uint4 words[%" PRIu64 "];\n};\n",
@@ -135,11 +159,18 @@ static void print_kernel(Printer *printer, Text *out, const char *name)
     text_format(out, "\n[[kernel]] void %s(\n    constant cu_arguments &arguments [[buffer(0)]],\n",
                 name);
     if (compilation->translation.features & KERNEL_USES_DYNAMIC_SHARED)
-        text_add(out, "    threadgroup uchar *dynamic_shared [[threadgroup(0)]],\n");
+        text_add(out, "    threadgroup uchar *dynamic_memory [[threadgroup(0)]],\n");
     text_add(out, "    uint3 group [[threadgroup_position_in_grid]],\n"
                   "    uint thread_index [[thread_index_in_threadgroup]],\n"
                   "    uint lane [[thread_index_in_simdgroup]])\n{\n");
     text_add(out, text_string(&printer->shared_variables));
+    text_add(out, "    constant uchar *launch = (constant uchar *)arguments.words;\n");
+    /* Apple marks the parameter noalias, and has moved loads through it across barriers. */
+    if (compilation->translation.features & KERNEL_USES_DYNAMIC_SHARED)
+        text_format(out,
+                    "    threadgroup uchar *dynamic_shared = (threadgroup uchar "
+                    "*)((ulong)dynamic_memory + ulong(*(constant cu::u32 *)(launch + %zu)));\n",
+                    offsetof(LaunchHeader, zero));
     text_add(out, "    if (cu::block_threads % 32u != 0u && thread_index >= cu::block_threads) {\n"
                   "        return;\n    }\n");
     text_format(out, "%s}\n", text_string(&body));

@@ -13,7 +13,7 @@ typedef struct {
 #define MAY_ALIAS(name, type) {name, "typedef " type " __attribute__((may_alias)) " name ";\n"}
 #define SIGNED_OPERATION(name, sign)                                                             \
     {name, "static inline uint " name "(uint a, uint b) { return uint(int(a) " sign " int(b)); " \
-                                                                                    "}\n"}
+           "}\n"}
 #define COMPARE_EXCHANGE(space)                                                    \
     "static inline uint compare_exchange(" space                                   \
     " atomic_uint *cell, uint expected, uint desired)\n"                           \
@@ -69,10 +69,9 @@ static const Definition definitions[] = {
     SIGNED_OPERATION("add_signed", "+"),
     SIGNED_OPERATION("subtract_signed", "-"),
     SIGNED_OPERATION("multiply_signed", "*"),
-    /* Apple's 32-bit division has been reported wrong for some dividends; `cupel doctor` tries it.
-     */
-    {"quotient", "static inline uint quotient(uint a, uint b) { return a / b; }\n"},
-    {"remainder", "static inline uint remainder(uint a, uint b) { return a % b; }\n"},
+    /* Apple's 32-bit division has been reported wrong for a constant dividend near 2^32. */
+    {"quotient", "static inline uint quotient(uint a, uint b) { uint q = ((a >> 1) / b) << 1; "
+                 "return q + uint(a - q * b >= b); }\n"},
     /* MSL leaves % undefined for negative operands. */
     {"remainder_signed", FOR_WORDS(REMAINDER_SIGNED)},
     /* MSL takes a count modulo the width, where NVIDIA's hardware clamps it. */

@@ -26,7 +26,7 @@ void print_msl(Compilation *compilation);
 
 /* Appends a function's statements. Its parameters have been bound. */
 void print_body(Printer *printer, Text *out, LLVMValueRef function);
-/* The name of a function, table or threadgroup variable, which is now known to be in use. */
+/* The name of a function, or of a pointer to a variable. Either is now known to be in use. */
 const char *global_name(Printer *printer, LLVMValueRef global);
 /* The declaration of an array that holds a variable or an alloca. */
 const char *storage_declaration(Printer *printer, LLVMValueRef object, const char *name);
