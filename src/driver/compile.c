@@ -1,5 +1,7 @@
 #include "driver/compile.h"
 
+#include "compiler/ptx/units.h"
+#include "driver/bitcode.h"
 #include "driver/host_module.h"
 #include "driver/relocatable.h"
 #include "driver/stages.h"
@@ -13,6 +15,8 @@ static bool conclude(Build *build, bool succeeded, const Diagnostics *diagnostic
         build->failure_status = 2;
     return succeeded;
 }
+
+typedef enum { FORM_IMAGE, FORM_RELOCATABLE, FORM_PTX } DeviceForm;
 
 static bool link_units(Build *build, const char *name, const Bytes *units, size_t count,
                        Bytes *image, Diagnostics *diagnostics)
@@ -34,54 +38,84 @@ bool compile_link_units(Build *build, const char *name, const Bytes *units, size
                     &diagnostics);
 }
 
-/* Turns clang's bitcode into an image, or else into a relocatable record. */
-static bool finish_device_code(Build *build, const Source *source, bool as_image, Bytes *code,
+static bool make_unit(Build *build, const Source *source, Bytes input, Bytes *unit,
+                      Diagnostics *diagnostics)
+{
+    Arena *arena = build->arena;
+    if (source_is_ptx(source->path))
+        return compiler_compile_ptx(arena, source->path, input, &build->unit, unit, diagnostics);
+    return (!build->unit.relocatable || bitcode_join_statics(arena, &input, diagnostics)) &&
+           compiler_compile_unit(arena, input, &build->unit, unit, diagnostics);
+}
+
+/* Replaces clang's bitcode, or PTX, with the form asked for. */
+static bool finish_device_code(Build *build, const Source *source, DeviceForm form, Bytes *code,
                                Diagnostics *diagnostics)
 {
     /* CMake takes the default architecture from a line of this form. */
     build_show(build, "(cupel) compile -arch compute_%u %s", build->unit.architecture,
                source->path);
     *diagnostics = (Diagnostics){.text.arena = build->arena};
-    Bytes unit = *code;
-    if (!build->options.dry_run &&
-        !compiler_compile_unit(build->arena, *code, &build->unit, &unit, diagnostics))
+    if (build->options.dry_run)
+        return true;
+    Bytes unit;
+    if (!make_unit(build, source, *code, &unit, diagnostics))
         return false;
-    if (as_image)
+    if (form == FORM_IMAGE)
         return link_units(build, source->path, &unit, 1, code, diagnostics);
-    *code = relocatable_write(build->arena, (Relocatable){source->id, unit});
-    return true;
+    if (form == FORM_RELOCATABLE) {
+        *code = relocatable_write(build->arena, (Relocatable){source->id, unit});
+        return true;
+    }
+    const char *text = "";
+    bool printed = compiler_print_ptx(build->arena, unit, &text, diagnostics);
+    *code = string_bytes(text);
+    return printed;
 }
 
-static bool compile_sides(Build *build, Source *source, bool as_image, Bytes *device, Bytes *host)
+static bool compile_sides(Build *build, Source *source, DeviceForm form, Bytes *device, Bytes *host)
 {
-    if (!front_end_compile(build, source, device, host))
+    bool is_ptx = source_is_ptx(source->path);
+    if (is_ptx ? !build_read(build, source->path, device)
+               : !front_end_compile(build, source, device, host))
         return false;
     Diagnostics diagnostics;
-    bool finished = finish_device_code(build, source, as_image, device, &diagnostics);
-    if (!finished && front_end_mend(build, source, device, host))
-        finished = finish_device_code(build, source, as_image, device, &diagnostics);
+    bool finished = finish_device_code(build, source, form, device, &diagnostics);
+    if (!finished && !is_ptx && front_end_mend(build, source, device, host))
+        finished = finish_device_code(build, source, form, device, &diagnostics);
     return conclude(build, finished, &diagnostics);
 }
 
 bool compile_image(Build *build, Source *source, Bytes *image)
 {
-    return compile_sides(build, source, true, image, NULL);
+    return compile_sides(build, source, FORM_IMAGE, image, NULL);
+}
+
+bool compile_ptx(Build *build, Source *source, Bytes *text)
+{
+    return compile_sides(build, source, FORM_PTX, text, NULL);
+}
+
+bool source_is_ptx(const char *path)
+{
+    return string_ends_with(path, ".ptx");
 }
 
 static bool complete_host(Build *build, const Source *source, Bytes device_code, Bytes *host)
 {
     Diagnostics diagnostics = {.text.arena = build->arena};
     const char *unit_id = build->unit.relocatable ? source->id : NULL;
-    return build->options.dry_run || conclude(build,
-                                              host_module_complete(build->arena, *host, device_code,
-                                                                   unit_id, host, &diagnostics),
-                                              &diagnostics);
+    return build->options.dry_run ||
+           conclude(build,
+                    host_module_complete(build->arena, host, device_code, unit_id, &diagnostics),
+                    &diagnostics);
 }
 
 bool compile_object(Build *build, Source *source, const char *output)
 {
     Bytes device_code, host;
-    if (!compile_sides(build, source, !build->unit.relocatable, &device_code, &host))
+    if (!compile_sides(build, source, build->unit.relocatable ? FORM_RELOCATABLE : FORM_IMAGE,
+                       &device_code, &host))
         return false;
 
     const char *complete = build_intermediate(build, source->path, ".complete.bc");

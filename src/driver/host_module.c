@@ -1,11 +1,10 @@
 #include "driver/host_module.h"
 
+#include "driver/bitcode.h"
 #include "driver/managed.h"
 #include "driver/relocatable.h"
 #include "support/settings.h"
 
-#include <llvm-c/BitReader.h>
-#include <llvm-c/BitWriter.h>
 #include <string.h>
 
 /* The earliest priority that is not reserved for the implementation of C++. */
@@ -56,17 +55,16 @@ static void register_first(Arena *arena, LLVMModuleRef module)
 /* clang names these after the source's path as given, which two sources may share. */
 static void name_after_unit(Arena *arena, LLVMModuleRef module, const char *unit_id)
 {
-    size_t size;
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function)) {
-        if (string_starts_with(LLVMGetValueName2(function, &size), RELOCATABLE_HOOK_PREFIX)) {
+        if (string_starts_with(bitcode_name(function), RELOCATABLE_HOOK_PREFIX)) {
             const char *name = arena_format(arena, RELOCATABLE_HOOK_PREFIX "%s", unit_id);
             LLVMSetValueName2(function, name, strlen(name));
         }
     }
     for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias;
          alias = LLVMGetNextGlobalAlias(alias))
-        if (string_starts_with(LLVMGetValueName2(alias, &size), "__fatbinwrap"))
+        if (string_starts_with(bitcode_name(alias), "__fatbinwrap"))
             LLVMSetLinkage(alias, LLVMPrivateLinkage);
 }
 
@@ -78,18 +76,12 @@ static void record_toolkit_root(LLVMModuleRef module)
     LLVMSetVisibility(root, LLVMHiddenVisibility);
 }
 
-static Bytes write_bitcode(Arena *arena, LLVMModuleRef module)
+bool host_module_complete(Arena *arena, Bytes *host, Bytes device_code, const char *unit_id,
+                          Diagnostics *diagnostics)
 {
-    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
-    size_t size = LLVMGetBufferSize(buffer);
-    Bytes bitcode = {arena_copy(arena, LLVMGetBufferStart(buffer), size), size};
-    LLVMDisposeMemoryBuffer(buffer);
-    return bitcode;
-}
-
-static bool complete(Arena *arena, LLVMModuleRef module, Bytes device_code, const char *unit_id,
-                     Diagnostics *diagnostics)
-{
+    LLVMModuleRef module = bitcode_open(*host, diagnostics);
+    if (!module)
+        return false;
     /* A source without kernels or device variables has nothing to register. */
     LLVMValueRef wrapper = LLVMGetNamedGlobal(module, "__cuda_fatbin_wrapper");
     if (wrapper) {
@@ -99,23 +91,7 @@ static bool complete(Arena *arena, LLVMModuleRef module, Bytes device_code, cons
     if (unit_id)
         name_after_unit(arena, module, unit_id);
     record_toolkit_root(module);
-    return managed_redirect(arena, module, diagnostics);
-}
-
-bool host_module_complete(Arena *arena, Bytes input, Bytes device_code, const char *unit_id,
-                          Bytes *output, Diagnostics *diagnostics)
-{
-    LLVMContextRef context = LLVMContextCreate();
-    LLVMMemoryBufferRef buffer =
-        LLVMCreateMemoryBufferWithMemoryRange((const char *)input.data, input.size, "host", false);
-    LLVMModuleRef module;
-    bool completed =
-        !LLVMParseBitcodeInContext2(context, buffer, &module)
-            ? complete(arena, module, device_code, unit_id, diagnostics)
-            : diagnose_error(diagnostics, NO_LOCATION, "clang's bitcode is unreadable");
-    if (completed)
-        *output = write_bitcode(arena, module);
-    LLVMDisposeMemoryBuffer(buffer);
-    LLVMContextDispose(context);
+    bool completed = managed_redirect(arena, module, diagnostics);
+    *host = bitcode_close(arena, module);
     return completed;
 }

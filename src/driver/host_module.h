@@ -7,7 +7,7 @@
 /* Embeds `device_code`, has it registered before any of the user's constructors run, and sends
  * the host's uses of __managed__ variables to their storage. `unit_id` is NULL unless the device
  * code is relocatable. */
-bool host_module_complete(Arena *arena, Bytes input, Bytes device_code, const char *unit_id,
-                          Bytes *output, Diagnostics *diagnostics);
+bool host_module_complete(Arena *arena, Bytes *host, Bytes device_code, const char *unit_id,
+                          Diagnostics *diagnostics);
 
 #endif

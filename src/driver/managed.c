@@ -1,6 +1,7 @@
 #include "driver/managed.h"
 
 #include "compiler/compiler.h"
+#include "driver/bitcode.h"
 #include "support/map.h"
 
 #include <string.h>
@@ -15,12 +16,6 @@ typedef struct {
     LLVMValueRef locate;
     Map shadows;
 } Redirection;
-
-static const char *name_of(LLVMValueRef value)
-{
-    size_t size;
-    return LLVMGetValueName2(value, &size);
-}
 
 static bool holds_shadow(const Redirection *redirection, LLVMValueRef value)
 {
@@ -76,7 +71,7 @@ static void redirect_operands(Redirection *redirection, LLVMValueRef instruction
 
 static void redirect_function(Redirection *redirection, LLVMValueRef function)
 {
-    if (string_equals(name_of(function), "__cuda_register_globals"))
+    if (string_equals(bitcode_name(function), "__cuda_register_globals"))
         return;
     LLVMSetCurrentDebugLocation2(redirection->builder, NULL);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
@@ -90,7 +85,7 @@ static void redirect_function(Redirection *redirection, LLVMValueRef function)
  * is stored right after registration instead. */
 static bool initialise_late(Redirection *redirection, LLVMValueRef global, Diagnostics *diagnostics)
 {
-    const char *name = name_of(global);
+    const char *name = bitcode_name(global);
     LLVMValueRef initial = LLVMGetInitializer(global);
     if (!initial || string_starts_with(name, "llvm.") || string_starts_with(name, "__clang_gpu") ||
         !holds_shadow(redirection, initial))

@@ -287,7 +287,7 @@ static bool parse_words(Parser *parser, StringList words)
         bool has_next = i + 1 < words.count;
         if (word[0] != '-') {
             if (*word)
-                LIST_PUSH(parser->arena, &options->inputs, word);
+                LIST_PUSH(parser->arena, &options->inputs, without_quotes(parser->arena, word));
             continue;
         }
         const Option *option = find_option(parser->arena, word, &value);

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef enum { INPUT_UNKNOWN, INPUT_CUDA, INPUT_CXX, INPUT_C, INPUT_LINKED } InputKind;
+typedef enum { INPUT_UNKNOWN, INPUT_CUDA, INPUT_CXX, INPUT_C, INPUT_PTX, INPUT_LINKED } InputKind;
 
 static InputKind input_kind(const Options *options, const char *path)
 {
@@ -23,13 +23,13 @@ static InputKind input_kind(const Options *options, const char *path)
         {".cpp", INPUT_CXX},    {".cxx", INPUT_CXX},    {".C", INPUT_CXX},
         {".o", INPUT_LINKED},   {".obj", INPUT_LINKED}, {".a", INPUT_LINKED},
         {".so", INPUT_LINKED},  {".lo", INPUT_LINKED},  {".dylib", INPUT_LINKED},
-        {".tbd", INPUT_LINKED},
+        {".tbd", INPUT_LINKED}, {".ptx", INPUT_PTX},
     };
     InputKind kind = strstr(path_name(path), ".so.") ? INPUT_LINKED : INPUT_UNKNOWN;
     for (size_t i = 0; i < COUNT_OF(suffixes); i++)
         if (string_ends_with(path, suffixes[i].suffix))
             kind = suffixes[i].kind;
-    if (!options->language || kind == INPUT_LINKED)
+    if (!options->language || kind == INPUT_LINKED || kind == INPUT_PTX)
         return kind;
     if (string_equals(options->language, "cu"))
         return INPUT_CUDA;
@@ -58,7 +58,11 @@ static bool check_inputs(const Options *options)
             return report_fatal("Could not open input file '%s': %s", *input, strerror(errno));
         if (options->output && is_same_file(*input, options->output))
             return report_fatal("The output would overwrite input file '%s'", *input);
-        if (options->phase >= PHASE_FATBIN && options->phase <= PHASE_PTX && kind != INPUT_CUDA)
+        bool makes_module = options->phase == PHASE_FATBIN || options->phase == PHASE_CUBIN;
+        if (kind == INPUT_PTX && !makes_module)
+            return report_fatal("'%s' is PTX, which only -cubin and -fatbin take", *input);
+        if ((makes_module || options->phase == PHASE_PTX) && kind != INPUT_CUDA &&
+            kind != INPUT_PTX)
             return report_fatal("'%s' is no CUDA source; name it .cu, or pass -x cu", *input);
     }
     return true;
@@ -154,8 +158,8 @@ static bool make_module(Build *build, Source *source, const char *output)
 
 static bool make_ptx(Build *build, Source *source, const char *output)
 {
-    (void)build, (void)source, (void)output;
-    return report_fatal("Option '--ptx' is not implemented");
+    Bytes text;
+    return compile_ptx(build, source, &text) && build_write(build, output, text);
 }
 
 static bool make_preprocessed(Build *build, Source *source, const char *output)
@@ -228,11 +232,16 @@ static void show_layout(const Build *build)
 
 static bool run_phase(Build *build)
 {
+    const Options *options = &build->options;
     show_layout(build);
-    if (!check_inputs(&build->options))
+    /* Meson has nvcc run a program that is already linked. */
+    if (options->phase == PHASE_RUN && options->inputs.count == 1 &&
+        input_kind(options, options->inputs.items[0]) == INPUT_UNKNOWN)
+        return run_program(build, options->inputs.items[0]);
+    if (!check_inputs(options))
         return false;
     const char *program = output_path(build, "a.out");
-    switch (build->options.phase) {
+    switch (options->phase) {
     case PHASE_RUN: return make_one(build, program, link_program) && run_program(build, program);
     case PHASE_LIBRARY: return make_one(build, output_path(build, "a.a"), link_archive);
     case PHASE_DEVICE_LINK:

@@ -50,6 +50,10 @@ int tool_compile(Arena *arena, StringList words)
     Options options;
     if (!options_parse(arena, words, &options))
         return 1;
+    /* PTX has no host code to make a program of. */
+    if (!form && options.phase == PHASE_LINK && options.inputs.count == 1 &&
+        source_is_ptx(options.inputs.items[0]))
+        form = "msl";
     if (!form || string_equals(form, "exe"))
         return entry ? !report_fatal("--entry needs --emit=ir or --emit=msl")
                      : phases_run(arena, &options);

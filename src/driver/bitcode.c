@@ -1,0 +1,55 @@
+#include "driver/bitcode.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <string.h>
+
+LLVMModuleRef bitcode_open(Bytes bitcode, Diagnostics *diagnostics)
+{
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRange((const char *)bitcode.data, bitcode.size, "", false);
+    LLVMModuleRef module;
+    if (LLVMParseBitcodeInContext2(context, buffer, &module)) {
+        diagnose_error(diagnostics, NO_LOCATION, "clang's bitcode is unreadable; is it clang 22?");
+        LLVMContextDispose(context);
+        module = NULL;
+    }
+    LLVMDisposeMemoryBuffer(buffer);
+    return module;
+}
+
+Bytes bitcode_close(Arena *arena, LLVMModuleRef module)
+{
+    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
+    size_t size = LLVMGetBufferSize(buffer);
+    Bytes bitcode = {arena_copy(arena, LLVMGetBufferStart(buffer), size), size};
+    LLVMDisposeMemoryBuffer(buffer);
+    LLVMContextDispose(LLVMGetModuleContext(module));
+    return bitcode;
+}
+
+const char *bitcode_name(LLVMValueRef value)
+{
+    size_t size;
+    return LLVMGetValueName2(value, &size);
+}
+
+bool bitcode_join_statics(Arena *arena, Bytes *device, Diagnostics *diagnostics)
+{
+    LLVMModuleRef module = bitcode_open(*device, diagnostics);
+    if (!module)
+        return false;
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+         global = LLVMGetNextGlobal(global)) {
+        const char *name = bitcode_name(global), *suffix = strstr(name, "__static__");
+        LLVMValueRef old =
+            suffix ? LLVMGetNamedGlobalWithLength(module, name, (size_t)(suffix - name)) : NULL;
+        if (old && LLVMIsDeclaration(old)) {
+            LLVMReplaceAllUsesWith(old, LLVMConstPointerCast(global, LLVMTypeOf(old)));
+            LLVMDeleteGlobal(old);
+        }
+    }
+    *device = bitcode_close(arena, module);
+    return true;
+}

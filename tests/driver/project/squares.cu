@@ -1,0 +1,9 @@
+__global__ void square(int *values)
+{
+    values[threadIdx.x] = threadIdx.x * threadIdx.x;
+}
+
+void fill_squares(int *values, int count)
+{
+    square<<<1, count>>>(values);
+}
