@@ -125,12 +125,10 @@ static void start_group(Worker *worker, Resident *resident)
 static bool give_turn(Worker *worker, Resident *resident)
 {
     const CpuGrid *grid = worker->grid;
-    uint32_t reasons;
+
     resident->group.patience = grid->hooks->access ? CHECKED_PATIENCE : PATIENCE;
-    do {
-        reasons = grid->kernel->entry(&resident->group, resident->held);
-        resident->held = reasons & CPU_WARP_POLLING ? CPU_WARP_AT_BARRIER : 0;
-    } while (reasons == CPU_WARP_AT_BARRIER && !grid->hooks->access);
+    uint32_t reasons = grid->kernel->entry(&resident->group, resident->held);
+    resident->held = reasons & CPU_WARP_POLLING ? CPU_WARP_AT_BARRIER : 0;
     resident->has_had_turn = true;
 
     if (resident->group.misaligned) {

@@ -61,8 +61,9 @@ struct CpuGroup {
 };
 
 /* Gives one turn to each warp whose place has none of the bits in `held` and is not
- * CPU_WARP_FINISHED. Returns the union of the CPU_WARP_AT_BARRIER and CPU_WARP_POLLING bits of all
- * places. A kernel that never waits ignores the places, and returns 0. */
+ * CPU_WARP_FINISHED, and may go on through barriers that all warps have reached. Returns the union
+ * of the CPU_WARP_AT_BARRIER and CPU_WARP_POLLING bits of all places. A kernel that never waits
+ * ignores the places, and returns 0. */
 typedef uint32_t CpuEntry(CpuGroup *group, uint32_t held);
 
 /* An artifact holds, in the wire encoding: this struct as bytes; position-independent code as

@@ -20,6 +20,8 @@
 
 #include <llvm-c/TargetMachine.h>
 
+enum { CACHE_LINE = 64 };
+
 #define ENTRY_NAME "cupel_entry"
 /* void (i32 reason): marks where a warp waits, until cpu_suspend replaces it. */
 #define WAIT_NAME "cupel.wait"
@@ -56,6 +58,7 @@ typedef struct {
 bool cpu_prepare(Backend *backend);
 void cpu_place_variables(Backend *backend);
 void cpu_guard_host_pointers(Backend *backend);
+void cpu_hoist(Backend *backend);
 /* Each replaces the calls that it knows with plain arithmetic. */
 void cpu_expand_math(Backend *backend);
 void cpu_bind_doubles(Backend *backend);

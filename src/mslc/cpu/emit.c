@@ -7,8 +7,8 @@
 
 /* The scalar code has been optimised already, so this only tidies what widening leaves. */
 #define PROMOTION "globaldce,function(mem2reg,instsimplify,adce)"
-#define OPTIMISATION                                                  \
-    "always-inline,globaldce,function(simplifycfg,early-cse<memssa>," \
+#define OPTIMISATION                                                                  \
+    "always-inline,globaldce,function(simplifycfg,early-cse<memssa>,loop-mssa(licm)," \
     "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),early-cse<memssa>,adce)"
 
 /* Leaves what the widened functions need: the constant tables. */

@@ -18,11 +18,11 @@ static LLVMValueRef run_warp(const Backend *backend, LLVMValueRef warp, LLVMValu
 }
 
 /* Resumes the warp unless it is held or has finished, and gives its place afterwards. */
-static LLVMValueRef give_turn(const Backend *backend, LLVMValueRef warp, LLVMValueRef entry,
-                              LLVMValueRef index, uint64_t stride)
+static LLVMValueRef give_turn(const Backend *backend, LLVMValueRef warp, LLVMValueRef group,
+                              LLVMValueRef held, LLVMValueRef index, uint64_t stride)
 {
     LLVMBuilderRef builder = backend->builder;
-    LLVMValueRef group = LLVMGetParam(entry, 0), held = LLVMGetParam(entry, 1);
+
     LLVMValueRef places = cpu_offset(backend, group, offsetof(CpuGroup, places));
     LLVMValueRef slot = LLVMBuildGEP2(builder, backend->i32, places, &index, 1, "");
     LLVMValueRef place = LLVMBuildLoad2(builder, backend->i32, slot, "");
@@ -39,6 +39,58 @@ static LLVMValueRef give_turn(const Backend *backend, LLVMValueRef warp, LLVMVal
     return LLVMBuildLoad2(builder, backend->i32, slot, "");
 }
 
+/* One turn for each warp. Gives the union of their places. */
+static LLVMValueRef run_round(const Backend *backend, LLVMValueRef warp, LLVMValueRef group,
+                              LLVMValueRef held, uint64_t stride)
+{
+    LLVMBuilderRef builder = backend->builder;
+    LLVMBasicBlockRef start = LLVMGetInsertBlock(builder), loop = cpu_new_block(backend);
+    LLVMBuildBr(builder, loop);
+
+    LLVMPositionBuilderAtEnd(builder, loop);
+    LLVMValueRef zero = cpu_int32(backend, 0), index = LLVMBuildPhi(builder, backend->i32, "");
+    LLVMValueRef so_far = LLVMBuildPhi(builder, backend->i32, "");
+    LLVMValueRef place = held ? give_turn(backend, warp, group, held, index, stride)
+                              : run_warp(backend, warp, group, index, zero, 0);
+    LLVMValueRef places = LLVMBuildOr(builder, so_far, place, "");
+    LLVMValueRef next = LLVMBuildNUWAdd(builder, index, cpu_int32(backend, 1), "");
+    ir_add_incoming(index, zero, start);
+    ir_add_incoming(index, next, LLVMGetInsertBlock(builder));
+    ir_add_incoming(so_far, zero, start);
+    ir_add_incoming(so_far, places, LLVMGetInsertBlock(builder));
+    LLVMValueRef more =
+        LLVMBuildICmp(builder, LLVMIntULT, next, cpu_int32(backend, backend->warp_count), "");
+    LLVMBasicBlockRef end = cpu_new_block(backend);
+    LLVMBuildCondBr(builder, more, loop, end);
+    LLVMPositionBuilderAtEnd(builder, end);
+    return places;
+}
+
+/* Under hooks, each barrier gives other groups a turn. */
+static LLVMValueRef run_rounds(const Backend *backend, LLVMValueRef warp, LLVMValueRef entry,
+                               uint64_t stride)
+{
+    LLVMBuilderRef builder = backend->builder;
+    LLVMBasicBlockRef start = LLVMGetInsertBlock(builder), loop = cpu_new_block(backend);
+    LLVMBuildBr(builder, loop);
+
+    LLVMPositionBuilderAtEnd(builder, loop);
+    LLVMValueRef held = LLVMBuildPhi(builder, backend->i32, "");
+    LLVMValueRef reasons =
+        LLVMBuildAnd(builder, run_round(backend, warp, LLVMGetParam(entry, 0), held, stride),
+                     cpu_int32(backend, CPU_WARP_AT_BARRIER | CPU_WARP_POLLING), "");
+    ir_add_incoming(held, LLVMGetParam(entry, 1), start);
+    ir_add_incoming(held, cpu_int32(backend, 0), LLVMGetInsertBlock(builder));
+    LLVMValueRef opens = backend->kernel->request->flags & MSLC_CHECK_ACCESSES
+                             ? LLVMConstNull(backend->i1)
+                             : LLVMBuildICmp(builder, LLVMIntEQ, reasons,
+                                             cpu_int32(backend, CPU_WARP_AT_BARRIER), "");
+    LLVMBasicBlockRef end = cpu_new_block(backend);
+    LLVMBuildCondBr(builder, opens, loop, end);
+    LLVMPositionBuilderAtEnd(builder, end);
+    return reasons;
+}
+
 uint64_t cpu_add_entry(Backend *backend, LLVMValueRef warp, bool waits, uint64_t frame_bytes)
 {
     LLVMBuilderRef builder = backend->builder;
@@ -50,30 +102,13 @@ uint64_t cpu_add_entry(Backend *backend, LLVMValueRef warp, bool waits, uint64_t
     ir_remove_attribute(warp, "noinline");
     ir_add_attribute(warp, "alwaysinline");
 
-    LLVMBasicBlockRef start = LLVMAppendBasicBlockInContext(backend->context, entry, "");
-    LLVMPositionBuilderAtEnd(builder, start);
-    LLVMBasicBlockRef loop = cpu_new_block(backend), end = cpu_new_block(backend);
-    LLVMBuildBr(builder, loop);
-
-    LLVMPositionBuilderAtEnd(builder, loop);
-    LLVMValueRef zero = cpu_int32(backend, 0), index = LLVMBuildPhi(builder, backend->i32, "");
-    LLVMValueRef so_far = LLVMBuildPhi(builder, backend->i32, "");
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(backend->context, entry, ""));
     uint64_t stride = backend->warp_bytes + frame_bytes;
-    LLVMValueRef place = waits ? give_turn(backend, warp, entry, index, stride)
-                               : run_warp(backend, warp, LLVMGetParam(entry, 0), index, zero, 0);
-    LLVMValueRef places = LLVMBuildOr(builder, so_far, place, "");
-    LLVMValueRef next = LLVMBuildNUWAdd(builder, index, cpu_int32(backend, 1), "");
-    ir_add_incoming(index, zero, start);
-    ir_add_incoming(index, next, LLVMGetInsertBlock(builder));
-    ir_add_incoming(so_far, zero, start);
-    ir_add_incoming(so_far, places, LLVMGetInsertBlock(builder));
-    LLVMBuildCondBr(
-        builder,
-        LLVMBuildICmp(builder, LLVMIntULT, next, cpu_int32(backend, backend->warp_count), ""), loop,
-        end);
-
-    LLVMPositionBuilderAtEnd(builder, end);
-    LLVMValueRef reasons = cpu_int32(backend, waits ? CPU_WARP_AT_BARRIER | CPU_WARP_POLLING : 0);
-    LLVMBuildRet(builder, LLVMBuildAnd(builder, places, reasons, ""));
-    return waits ? stride * backend->warp_count : stride;
+    if (waits) {
+        LLVMBuildRet(builder, run_rounds(backend, warp, entry, stride));
+        return stride * backend->warp_count;
+    }
+    run_round(backend, warp, LLVMGetParam(entry, 0), NULL, 0);
+    LLVMBuildRet(builder, cpu_int32(backend, 0));
+    return stride;
 }

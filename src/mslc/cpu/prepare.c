@@ -249,5 +249,6 @@ bool cpu_prepare(Backend *backend)
             return false;
     } while (mark_helpers(backend));
     cpu_place_variables(backend);
+    cpu_hoist(backend);
     return cpu_run_passes(backend, "function(dce)", NULL);
 }

@@ -8,7 +8,7 @@
  */
 #include "mslc/cpu/backend.h"
 
-enum { WORD = 4, CACHE_LINE = 64, FIRST_THREAD_ADDRESS = 4 };
+enum { WORD = 4, FIRST_THREAD_ADDRESS = 4 };
 
 /* A load or store of thread memory that is being taken apart. */
 typedef struct {

@@ -156,6 +156,25 @@ LLVMValueRef wide_load_member(Widener *widener, LLVMTypeRef type, size_t offset)
                           cpu_offset(widener->backend, widener->group, offset), "");
 }
 
+void wide_report_misalignment(Widener *widener)
+{
+    const Backend *backend = widener->backend;
+    LLVMBuilderRef builder = widener->builder;
+    size_t member = offsetof(CpuGroup, misaligned);
+    LLVMValueRef gathered = LLVMBuildLoad2(builder, backend->i32, widener->misaligned, "");
+    LLVMValueRef all =
+        LLVMBuildOr(builder, wide_load_member(widener, backend->i32, member), gathered, "");
+    LLVMBuildStore(builder, all, cpu_offset(backend, widener->group, member));
+    LLVMBuildStore(builder, cpu_int32(backend, 0), widener->misaligned);
+}
+
+void wide_wait(Widener *widener, uint32_t reason)
+{
+    wide_report_misalignment(widener);
+    ir_call(widener->builder, WAIT_NAME, widener->backend->nothing,
+            IR_ARGUMENTS(cpu_int32(widener->backend, reason)));
+}
+
 static LLVMValueRef constant_part(Widener *widener, LLVMValueRef constant, unsigned part)
 {
     LLVMTypeRef type = wide_part_type(widener->backend, LLVMTypeOf(constant), part, 0);
@@ -213,6 +232,8 @@ LLVMValueRef wide_part(Widener *widener, LLVMValueRef value, unsigned part, unsi
         assert(lane == EVERY_LANE);
         return wide->slots[part];
     }
+    if (lane == EVERY_LANE && wide->deferred)
+        return widen_operation_part(widener, value, 0, EVERY_LANE);
     const LLVMValueRef *leaders = &wide->slots[(size_t)part * (CPU_LANES / shape->row)];
     if (lane == EVERY_LANE)
         return shape_is_guess(shape) ? wide->slots[wide->count - 1]
@@ -228,14 +249,15 @@ LLVMValueRef wide_guess_holds(Widener *widener, LLVMValueRef value)
     if (!shape_is_guess(analysis_shape(widener->analysis, value)))
         return LLVMConstAllOnes(widener->backend->i1);
     const Wide *wide = map_get(&widener->values, value);
-    return wide->slots[wide->count - 2];
+    return wide->slots[CPU_LANES / analysis_shape(widener->analysis, value)->row];
 }
 
 Wide wide_make(Widener *widener, LLVMValueRef value, const Shape *shape, PartMaker *make,
                LLVMValueRef holds)
 {
     unsigned parts = shape_is_known(shape) ? 0 : wide_part_count(LLVMTypeOf(value));
-    Wide wide = {ARENA_NEW(widener->arena, LLVMValueRef, parts + CPU_LANES / SHORTEST_ROW + 2), 0};
+    Wide wide = {.slots =
+                     ARENA_NEW(widener->arena, LLVMValueRef, parts + CPU_LANES / SHORTEST_ROW + 2)};
     for (unsigned part = 0; part < parts; part++) {
         if (shape_is_varying(shape))
             wide.slots[wide.count++] = make(widener, value, part, EVERY_LANE);
@@ -243,10 +265,8 @@ Wide wide_make(Widener *widener, LLVMValueRef value, const Shape *shape, PartMak
             for (unsigned lane = 0; lane < CPU_LANES; lane += shape->row)
                 wide.slots[wide.count++] = make(widener, value, part, lane);
     }
-    if (shape_is_guess(shape)) {
+    if (shape_is_guess(shape))
         wide.slots[wide.count++] = holds;
-        wide.slots[wide.count++] = make(widener, value, 0, EVERY_LANE);
-    }
     return wide;
 }
 
@@ -258,7 +278,7 @@ void wide_define(Widener *widener, LLVMValueRef value, Wide wide)
 LLVMValueRef *wide_define_parts(Widener *widener, LLVMValueRef value)
 {
     unsigned count = wide_part_count(LLVMTypeOf(value));
-    Wide wide = {ARENA_NEW(widener->arena, LLVMValueRef, count), count};
+    Wide wide = {.slots = ARENA_NEW(widener->arena, LLVMValueRef, count), .count = count};
     wide_define(widener, value, wide);
     return wide.slots;
 }

@@ -32,6 +32,9 @@ typedef struct {
 typedef struct {
     LLVMValueRef *slots;
     unsigned count;
+    /* If not 0, a guess has no vector yet, and writing one takes so many operations. Mostly only a
+     * rare path needs it, so each use writes its own. */
+    unsigned deferred;
 } Wide;
 
 unsigned wide_part_count(LLVMTypeRef type);
@@ -46,7 +49,7 @@ LLVMValueRef wide_part(Widener *widener, LLVMValueRef value, unsigned part, unsi
 LLVMValueRef wide_guess_holds(Widener *widener, LLVMValueRef value);
 
 typedef LLVMValueRef PartMaker(Widener *widener, LLVMValueRef value, unsigned part, unsigned lane);
-/* Fills the slots that the shape needs. `holds` is for a guess. */
+/* Fills the slots that the shape needs, but for the vector of a guess, for which there is room. */
 Wide wide_make(Widener *widener, LLVMValueRef value, const Shape *shape, PartMaker *make,
                LLVMValueRef holds);
 /* Slots for each part of a value that is uniform or varying, for the caller to fill. */
@@ -74,6 +77,10 @@ void wide_branch_likely(Widener *widener, LLVMValueRef condition, LLVMBasicBlock
                         LLVMBasicBlockRef unlikely);
 /* A member of the CpuGroup. */
 LLVMValueRef wide_load_member(Widener *widener, LLVMTypeRef type, size_t offset);
+
+/* Passes on what Widener.misaligned has gathered. */
+void wide_report_misalignment(Widener *widener);
+void wide_wait(Widener *widener, uint32_t reason);
 
 /* Writes what one lane does, given its share of each argument. Returns its result, if any. */
 typedef LLVMValueRef LaneWork(Widener *widener, const LLVMValueRef *arguments, const void *detail);

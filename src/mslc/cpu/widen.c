@@ -42,7 +42,8 @@ static void deposit(Flow *flow, LLVMValueRef key, Wide value, LLVMValueRef lanes
     Wide *variables = map_get(&flow->variables, key);
     if (!variables) {
         variables = ARENA_NEW(widener->arena, Wide, 1);
-        *variables = (Wide){ARENA_NEW(widener->arena, LLVMValueRef, value.count), value.count};
+        *variables = (Wide){.slots = ARENA_NEW(widener->arena, LLVMValueRef, value.count),
+                            .count = value.count};
         for (unsigned i = 0; i < value.count; i++)
             variables->slots[i] = ir_entry_alloca(widener->function, LLVMTypeOf(value.slots[i]));
         map_put(&flow->variables, key, variables);
@@ -60,7 +61,8 @@ static void deposit(Flow *flow, LLVMValueRef key, Wide value, LLVMValueRef lanes
 static Wide collect(Flow *flow, LLVMValueRef key)
 {
     const Wide *variables = map_get(&flow->variables, key);
-    Wide value = {ARENA_NEW(flow->widener.arena, LLVMValueRef, variables->count), variables->count};
+    Wide value = {.slots = ARENA_NEW(flow->widener.arena, LLVMValueRef, variables->count),
+                  .count = variables->count};
     for (unsigned i = 0; i < value.count; i++) {
         value.slots[i] = load_variable(flow, variables->slots[i]);
         LLVMBuildStore(flow->widener.builder, LLVMGetPoison(LLVMTypeOf(value.slots[i])),
@@ -95,10 +97,11 @@ static void send_lanes(Flow *flow, unsigned from, unsigned to, LLVMValueRef lane
     for (LLVMValueRef phi = LLVMGetFirstInstruction(order->steps[to].block); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi)) {
         LLVMValueRef value = incoming_from(phi, block);
-        deposit(flow, phi,
-                wide_make(widener, value, analysis_shape(widener->analysis, phi), wide_part,
-                          wide_guess_holds(widener, value)),
-                lanes, merges);
+        const Shape *shape = analysis_shape(widener->analysis, phi);
+        Wide wide = wide_make(widener, value, shape, wide_part, wide_guess_holds(widener, value));
+        if (shape_is_guess(shape))
+            wide.slots[wide.count++] = wide_part(widener, value, 0, EVERY_LANE);
+        deposit(flow, phi, wide, lanes, merges);
     }
     LLVMValueRef variable = flow->stations[to].lanes;
     if (merges)
@@ -129,8 +132,7 @@ static void repeat_loop(Flow *flow, unsigned latch, unsigned header)
                            LLVMBuildICmp(builder, LLVMIntSGT, left, cpu_int32(backend, 0), ""),
                            flow->stations[header].block, wait);
         LLVMPositionBuilderAtEnd(builder, wait);
-        ir_call(builder, WAIT_NAME, backend->nothing,
-                IR_ARGUMENTS(cpu_int32(backend, CPU_WARP_POLLING)));
+        wide_wait(widener, CPU_WARP_POLLING);
     }
     LLVMBuildBr(builder, flow->stations[header].block);
 }
@@ -190,7 +192,8 @@ static void enter_block(Flow *flow, unsigned position)
 {
     Widener *widener = &flow->widener;
     const Station *station = &flow->stations[position];
-    LLVMMoveBasicBlockAfter(station->block, LLVMGetLastBasicBlock(widener->function));
+    if (position > 0)
+        LLVMMoveBasicBlockAfter(station->block, LLVMGetLastBasicBlock(widener->function));
     LLVMPositionBuilderAtEnd(widener->builder, station->block);
     unsigned waiting = analysis_first_waiting(widener->analysis, position);
     widener->mask = waiting == NO_POSITION ? flow->entry_mask : load_variable(flow, station->lanes);
@@ -312,7 +315,6 @@ static void start_helper(Flow *flow)
     }
 }
 
-/* The first block holds only what is the same each time a warp resumes. */
 static void start_function(Flow *flow)
 {
     Widener *widener = &flow->widener;
@@ -333,11 +335,10 @@ static void start_function(Flow *flow)
     flow->stations = ARENA_NEW(widener->arena, Station, count);
     for (unsigned position = 0; position < count; position++) {
         Station *station = &flow->stations[position];
-        *station =
-            (Station){cpu_new_block(backend), LLVMBuildAlloca(builder, mask_type(backend), "")};
+        *station = (Station){position ? cpu_new_block(backend) : LLVMGetInsertBlock(builder),
+                             LLVMBuildAlloca(builder, mask_type(backend), "")};
         LLVMBuildStore(builder, LLVMConstNull(mask_type(backend)), station->lanes);
     }
-    LLVMBuildBr(builder, flow->stations[0].block);
 }
 
 static void finish_function(Flow *flow)
@@ -346,10 +347,7 @@ static void finish_function(Flow *flow)
     const Backend *backend = widener->backend;
     LLVMBuilderRef builder = widener->builder;
     LLVMPositionBuilderAtEnd(builder, flow->stations[widener->analysis->order.count].block);
-    size_t member = offsetof(CpuGroup, misaligned);
-    LLVMValueRef misaligned = LLVMBuildOr(builder, wide_load_member(widener, backend->i32, member),
-                                          load_variable(flow, widener->misaligned), "");
-    LLVMBuildStore(builder, misaligned, cpu_offset(backend, widener->group, member));
+    wide_report_misalignment(widener);
 
     if (flow->is_kernel) {
         LLVMBuildRet(builder, cpu_int32(backend, CPU_WARP_FINISHED));

@@ -254,8 +254,7 @@ void widen_builtin(Widener *widener, LLVMValueRef call)
     switch (builtin) {
     case MSLC_BUILTIN_THREADGROUP_BARRIER:
         if (backend->warp_count > 1)
-            ir_call(widener->builder, WAIT_NAME, backend->nothing,
-                    IR_ARGUMENTS(cpu_int32(backend, CPU_WARP_AT_BARRIER)));
+            wide_wait(widener, CPU_WARP_AT_BARRIER);
         break;
     case MSLC_BUILTIN_SIMDGROUP_BARRIER: break;
     case MSLC_BUILTIN_FENCE: fence(widener, call); break;

@@ -26,7 +26,7 @@ typedef struct {
     unsigned owners[MAX_SPAN]; /* part * 32 + lane, or NO_OWNER in a gap */
 } Row;
 
-enum { NO_OWNER = MAX_SPAN };
+enum { NO_OWNER = MAX_SPAN, PREFETCH_DISTANCE = 128 };
 
 typedef struct {
     unsigned length;
@@ -190,6 +190,24 @@ static void store_stretch(Widener *widener, const Transfer *transfer, LLVMValueR
                     IR_ARGUMENTS(stretch, pointer, mask));
 }
 
+/* Warps run one after another, so a CPU sees no stream where a GPU would. What lies just beyond a
+ * row is mostly what the next warp or group accesses. */
+static void prefetch_beyond(Widener *widener, const Transfer *transfer, LLVMValueRef pointer,
+                            const Row *row)
+{
+    const Backend *backend = widener->backend;
+    unsigned space = ir_space(transfer->access.address),
+             bytes = row->span * transfer->element_bytes;
+    if (space != MSLC_DEVICE || row->broadcast)
+        return;
+    unsigned distance = bytes > PREFETCH_DISTANCE ? bytes : PREFETCH_DISTANCE;
+    for (unsigned offset = 0; offset < bytes; offset += CACHE_LINE)
+        ir_call_intrinsic(widener->builder, "llvm.prefetch", backend->pointer,
+                          IR_ARGUMENTS(cpu_offset(backend, pointer, offset + distance),
+                                       cpu_int32(backend, transfer->is_store),
+                                       cpu_int32(backend, 3), cpu_int32(backend, 1)));
+}
+
 static void transfer_rows(Widener *widener, Transfer *transfer, const Rows *plan)
 {
     LLVMValueRef loaded[MAX_SPREAD][CPU_LANES / SHORTEST_ROW];
@@ -199,6 +217,7 @@ static void transfer_rows(Widener *widener, Transfer *transfer, const Rows *plan
         LLVMValueRef parts[MAX_SPREAD] = {0};
         LLVMValueRef pointer = access_lane_pointer(widener, &transfer->access, i * plan->length,
                                                    transfer->offset + row->start);
+        prefetch_beyond(widener, transfer, pointer, row);
         if (transfer->is_store)
             store_stretch(widener, transfer, pointer, row);
         else if (row->broadcast)
@@ -219,6 +238,12 @@ static LLVMValueRef transfer_scalar(Widener *widener, const Transfer *transfer,
     LLVMValueRef access = value ? LLVMBuildStore(widener->builder, value, pointer)
                                 : LLVMBuildLoad2(widener->builder, transfer->element, pointer, "");
     LLVMSetVolatile(access, transfer->access.shared);
+    if (ir_space(transfer->access.address) == MSLC_CONSTANT) {
+        static const char kind[] = "invariant.load";
+        LLVMContextRef context = widener->backend->context;
+        LLVMSetMetadata(access, LLVMGetMDKindIDInContext(context, kind, sizeof kind - 1),
+                        LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+    }
     return unaligned(access);
 }
 

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { MAX_DEFERRED_OPERATIONS = 8 };
+
 /* What is being written: a part of an operation's result, for one lane or EVERY_LANE. */
 typedef struct {
     Widener *widener;
@@ -391,6 +393,19 @@ static LLVMValueRef guess_holds(Widener *widener, LLVMValueRef instruction)
     return does_not_wrap(widener, source, ir_opcode(instruction) == LLVMSExt);
 }
 
+static void defer_vector(Widener *widener, LLVMValueRef instruction, Wide *guess)
+{
+    guess->deferred = 1;
+    for (unsigned i = 0; i < analysis_input_count(instruction); i++) {
+        const Wide *input = map_get(&widener->values, LLVMGetOperand(instruction, i));
+        guess->deferred += input ? input->deferred : 0;
+    }
+    if (guess->deferred > MAX_DEFERRED_OPERATIONS) {
+        guess->deferred = 0;
+        guess->slots[guess->count++] = widen_operation_part(widener, instruction, 0, EVERY_LANE);
+    }
+}
+
 bool widen_operation(Widener *widener, LLVMValueRef instruction)
 {
     if (ir_kind(instruction) == LLVMVoidTypeKind)
@@ -398,6 +413,8 @@ bool widen_operation(Widener *widener, LLVMValueRef instruction)
     const Shape *shape = analysis_shape(widener->analysis, instruction);
     LLVMValueRef holds = shape_is_guess(shape) ? guess_holds(widener, instruction) : NULL;
     Wide wide = wide_make(widener, instruction, shape, widen_operation_part, holds);
+    if (holds)
+        defer_vector(widener, instruction, &wide);
     wide_define(widener, instruction, wide);
     return wide.count == 0 || wide.slots[0] != NULL;
 }
