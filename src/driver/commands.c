@@ -209,6 +209,10 @@ void command_add_cuda_preprocessor(Build *build, StringList *command, Side side)
         {build->unit.relocatable, "-D__CUDACC_RDC__"},
         {options->device_debug, "-D__CUDACC_DEBUG__"},
         {options->extended_lambda, "-D__CUDACC_EXTENDED_LAMBDA__"},
+        /* Unlike nvcc, clang needs no stand-in type for a device lambda in host code. */
+        {true, "-D__nv_is_extended_device_lambda_closure_type(...)=false"},
+        {true, "-D__nv_is_extended_host_device_lambda_closure_type(...)=false"},
+        {true, "-D__nv_is_extended_device_lambda_with_preserved_return_type(...)=false"},
         {options->relaxed_constexpr, "-D__CUDACC_RELAXED_CONSTEXPR__"},
         {options->fast_math, "-D__CUPEL_FAST_MATH__"},
         {side == SIDE_DEVICE, "-DCUDA_DOUBLE_MATH_FUNCTIONS"},
