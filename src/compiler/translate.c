@@ -109,7 +109,8 @@ bool compiler_translate(Arena *arena, const Image *image, const char *kernel_nam
     compilation.image = image;
     compilation.image_kernel = kernel;
     compilation.variant = variant;
-    compilation.translation = (Translation){.variant_name = "plain", .language = 310};
+    compilation.translation =
+        (Translation){.variant_name = "plain", .report = "", .missed = "", .language = 310};
     if (compilation_run(&compilation, optimisation, COUNT_OF(optimisation)))
         emulate_what_msl_lacks(&compilation);
     if (compilation_run(&compilation, legalisation, COUNT_OF(legalisation)))

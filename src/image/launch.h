@@ -66,6 +66,7 @@ typedef enum {
     KERNEL_USES_HEAP = 1 << 6,
     KERNEL_LAUNCHES_CHILDREN = 1 << 7,
     KERNEL_USES_LOCKS = 1 << 8,
+    KERNEL_MULTIPLIES_MATRICES = 1 << 9, /* it has a VARIANT_RECOVERED worth asking for */
 } KernelFeature;
 
 /* A kernel is translated once for each variant that its launches need. */
@@ -73,6 +74,9 @@ typedef enum {
     /* Dynamic shared memory lies in the pool. For launches where it does not fit beside
      * Translation.threadgroup_bytes. */
     VARIANT_POOL_DYNAMIC = 1 << 0,
+    /* Matrix instructions become Metal 4's matmul2d, if that can be proved right. For devices whose
+     * cooperative tensors have the layout of docs/tensor-cores.md. */
+    VARIANT_RECOVERED = 1 << 1,
 } VariantFlag;
 
 typedef struct {

@@ -5,6 +5,8 @@ void translation_write(Text *out, const Translation *translation)
     wire_put_string(out, translation->source);
     wire_put_string(out, translation->entry);
     wire_put_string(out, translation->variant_name);
+    wire_put_string(out, translation->report);
+    wire_put_string(out, translation->missed);
     wire_put_u32(out, translation->language);
     wire_put_u32(out, translation->features);
     wire_put_u32(out, translation->threadgroup_bytes);
@@ -18,6 +20,8 @@ Translation translation_read(WireReader *reader)
     translation.source = wire_get_string(reader);
     translation.entry = wire_get_string(reader);
     translation.variant_name = wire_get_string(reader);
+    translation.report = wire_get_string(reader);
+    translation.missed = wire_get_string(reader);
     translation.language = wire_get_u32(reader);
     translation.features = wire_get_u32(reader);
     translation.threadgroup_bytes = wire_get_u32(reader);

@@ -9,6 +9,8 @@ typedef struct {
     const char *source;
     const char *entry;
     const char *variant_name;   /* for CUPEL_TRACE: "plain", "pooled", ... */
+    const char *report;         /* lines for `cupel explain` */
+    const char *missed;         /* why VARIANT_RECOVERED gave the exact twin after all, or "" */
     uint32_t language;          /* the oldest MSL that serves: 310, 320 or 400 */
     uint32_t features;          /* KernelFeature */
     uint32_t threadgroup_bytes; /* static threadgroup memory, a multiple of 16 */

@@ -64,7 +64,6 @@ static const char *memory_type(Printer *printer, LLVMTypeRef type)
 
 static Expression move(Printer *printer, LLVMValueRef access)
 {
-    Compilation *compilation = printer->compilation;
     LLVMValueRef address = ir_accessed_address(access),
                  moved = LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0);
     bool in_device = ir_space(address) == NVPTX_GLOBAL,
@@ -76,7 +75,7 @@ static Expression move(Printer *printer, LLVMValueRef access)
 
     bool coherent = in_device && (is_volatile || printer->coherent);
     if (coherent)
-        compilation->translation.language = 320;
+        require_language(printer, 320);
     Expression place =
         COMPOUND(printer, "*(%s%s%s cu::%s *)%s", is_volatile ? "volatile " : "",
                  coherent ? "coherent(device) " : "", space_name(address),

@@ -18,6 +18,7 @@ const char *type_name(Printer *printer, LLVMTypeRef type)
     case LLVMHalfTypeKind: return "half";
     case LLVMFloatTypeKind: return "float";
     case LLVMVectorTypeKind: return "uint4";
+    case LLVMTargetExtTypeKind: return "cu::words<16>"; /* the sums of a tensor product */
     case LLVMPointerTypeKind: return pointers[LLVMGetPointerAddressSpace(type)];
     case LLVMStructTypeKind: return type_name(printer, ir_member_type(type, 0)); /* of a cmpxchg */
     default: break;

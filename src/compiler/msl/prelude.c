@@ -1,5 +1,6 @@
 /* The definitions that generated code shares. Each workaround for Apple's compiler has its one
  * spelling here. A kernel gets only those that it uses. */
+#include "compiler/msl/matrix_prelude.h"
 #include "compiler/msl/printer.h"
 
 #include <ctype.h>
@@ -41,7 +42,7 @@ typedef struct {
     "static inline " type " remainder_signed(" type " a, " type " b) { return a - b * " type \
     "(" signed_type "(a) / " signed_type "(b)); }\n"
 
-/* No definition uses another. */
+/* Code that uses a definition also names each one that it needs. */
 static const Definition definitions[] = {
     {"block_threads", "constant uint block_threads = cu_block_x * cu_block_y * cu_block_z;\n"},
     {"thread_x", "static inline uint thread_x(uint index) { return cu_block_y * cu_block_z == 1u ? "
@@ -84,6 +85,16 @@ static const Definition definitions[] = {
                "|| a > b; }\n"},
     /* Metal's compare-exchange may fail for no reason. */
     {"compare_exchange", COMPARE_EXCHANGE("device") COMPARE_EXCHANGE("threadgroup")},
+    {"cuda_lane", CUDA_LANE},
+    {"metal_lane", METAL_LANE},
+    {"cuda_mask", CUDA_MASK},
+    {"prefix_sum", PREFIX_SUM},
+    {"matrix_f16", MATRIX_PRODUCT("matrix_f16", "half", "uint a, uint b", "as_type<half2>(a)",
+                                  "as_type<half2>(b)")},
+    {"matrix_f32", MATRIX_PRODUCT("matrix_f32", "float", "float a0, float a1, float b0, float b1",
+                                  "float2{a0, a1}", "float2{b0, b1}")},
+    {"words", WORDS},
+    {"tensor_product", TENSOR_PRODUCT},
 };
 
 void print_prelude(Arena *arena, Text *out, const char *body)

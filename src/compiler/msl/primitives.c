@@ -8,11 +8,21 @@
     "atomic_thread_fence(mem_flags::mem_device | mem_flags::mem_threadgroup, " \
     "memory_order_seq_cst, thread_scope_" scope ")"
 
-/* $0 to $3 are the arguments. The device library has the first; passes add the rest. */
-static const struct {
-    const char *name, *spelling;
+#define TENSOR(types, a, b)                                              \
+    "cu::tensor_product<" types ">(cu::words<" a ">{{$a}}, cu::words<" b \
+    ">{{$b}}, cu::words<16>{{$c}})"
+#define INDEX_OF_LANE "((thread_index & ~31u) | $0)"
+
+typedef struct {
+    const char *name;
+    /* $0 is the first argument, and $* all of them. $a, $b and $c are a tensor product's operands.
+     */
+    const char *spelling;
     uint32_t language;
-} primitives[] = {
+} Primitive;
+
+/* The device library has the first; passes add the rest. */
+static const Primitive primitives[] = {
 #define METAL(name, result, parameters, kind, spelling) {#name, spelling, 0},
 #include "devlib/metal.def"
 #undef METAL
@@ -33,7 +43,34 @@ static const struct {
     {"four_words", "uint4{$0, $1, $2, $3}", 0},
     {"fence_block", FENCE("threadgroup"), 320},
     {"fence_device", FENCE("device"), 320},
+    {"thread_x_of_lane", "cu::thread_x" INDEX_OF_LANE, 0},
+    {"thread_y_of_lane", "cu::thread_y" INDEX_OF_LANE, 0},
+    {"thread_z_of_lane", "cu::thread_z" INDEX_OF_LANE, 0},
+    {"tensor_f16", TENSOR("half, ushort, float", "4", "8"), 400},
+    {"tensor_bf16", TENSOR("bfloat, ushort, float", "4", "8"), 400},
+    {"tensor_s8", TENSOR("char, uchar, int", "2", "4"), 400},
+    {"tensor_sum", "$0.at[$1]", 0},
 };
+
+/* What changes where CUDA's lanes are numbered differently from Metal's. */
+static const Primitive renumbered_primitives[] = {
+    {"active_mask", "cu::cuda_mask(simd_active_threads_mask())", 0},
+    {"ballot", "cu::cuda_mask(simd_ballot($0))", 0},
+    {"shuffle", "simd_shuffle($0, cu::metal_lane($1))", 0},
+    {"shuffle_xor", "simd_shuffle_xor($0, cu::metal_lane($1))", 0},
+    {"shuffle_up", "simd_shuffle($0, cu::metal_lane(lane >= $1 ? lane - $1 : lane))", 0},
+    {"shuffle_down", "simd_shuffle($0, cu::metal_lane(lane + $1 < 32u ? lane + $1 : lane))", 0},
+    {"broadcast_first", "simd_shuffle($0, cu::metal_lane(simd_min(lane)))", 0},
+    {"prefix_sum", "cu::prefix_sum($0, lane)", 0},
+};
+
+static const Primitive *find_primitive(const Primitive *table, size_t count, const char *name)
+{
+    for (size_t i = 0; string_starts_with(name, "__msl_") && i < count; i++)
+        if (string_equals(name + strlen("__msl_"), table[i].name))
+            return &table[i];
+    return NULL;
+}
 
 static const char *const intrinsic_spellings[] = {
     [INTRINSIC_UMIN] = "min($0, $1)",
@@ -74,29 +111,44 @@ static const char *spelling_of(Printer *printer, LLVMValueRef call)
         return intrinsic < COUNT_OF(intrinsic_spellings) ? intrinsic_spellings[intrinsic] : NULL;
 
     const char *name = ir_callee_name(call);
-    for (size_t i = 0; string_starts_with(name, "__msl_") && i < COUNT_OF(primitives); i++) {
-        if (!string_equals(name + strlen("__msl_"), primitives[i].name))
-            continue;
-        uint32_t *language = &printer->compilation->translation.language;
-        if (primitives[i].language > *language)
-            *language = primitives[i].language;
-        return primitives[i].spelling;
-    }
-    return NULL;
+    const Primitive *primitive =
+        printer->renumbered
+            ? find_primitive(renumbered_primitives, COUNT_OF(renumbered_primitives), name)
+            : NULL;
+    if (!primitive && !(primitive = find_primitive(primitives, COUNT_OF(primitives), name)))
+        return NULL;
+    require_language(printer, primitive->language);
+    return primitive->spelling;
+}
+
+static void add_arguments(Printer *printer, Text *text, LLVMValueRef call, unsigned first,
+                          unsigned end)
+{
+    for (unsigned i = first; i < end; i++)
+        text_format(text, "%s%s", i > first ? ", " : "",
+                    expression_of(printer, LLVMGetOperand(call, i)).text);
 }
 
 static Expression spell(Printer *printer, LLVMValueRef call, const char *spelling)
 {
     Text text = {.arena = printer->arena};
+    unsigned count = LLVMGetNumArgOperands(call);
     for (const char *c = spelling; *c; c++) {
         if (*c != '$') {
             text_append(&text, c, 1);
-            continue;
+        } else if (*++c == '*') {
+            add_arguments(printer, &text, call, 0, count);
+        } else if (*c >= 'a') {
+            /* B has twice the words of A, and the sums are the last sixteen. */
+            const unsigned starts[] = {0, (count - 16) / 3, count - 16, count};
+            add_arguments(printer, &text, call, starts[*c - 'a'], starts[*c - 'a' + 1]);
+        } else {
+            bool delimited = c - spelling > 2 && (strchr("({[", c[-2]) || c[-3] == ',') && c[1] &&
+                             strchr(",)}]", c[1]);
+            LLVMValueRef argument = LLVMGetOperand(call, (unsigned)(*c - '0'));
+            text_add(&text, delimited ? expression_of(printer, argument).text
+                                      : operand_text(printer, argument));
         }
-        bool delimited = c > spelling && strchr("({ ", c[-1]) && c[2] && strchr(",)}", c[2]);
-        LLVMValueRef argument = LLVMGetOperand(call, (unsigned)(*++c - '0'));
-        text_add(&text, delimited ? expression_of(printer, argument).text
-                                  : operand_text(printer, argument));
     }
     return (Expression){.text = text_string(&text)};
 }
@@ -104,15 +156,9 @@ static Expression spell(Printer *printer, LLVMValueRef call, const char *spellin
 Expression call_expression(Printer *printer, LLVMValueRef call)
 {
     LLVMValueRef callee = ir_callee(call);
-    if (!callee || LLVMIsDeclaration(callee)) {
-        const char *spelling = spelling_of(printer, call);
-        return spelling ? spell(printer, call, spelling) : unprintable(printer, call);
-    }
-    Text text = {.arena = printer->arena};
-    text_format(&text, "%s(", global_name(printer, callee));
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-        text_format(&text, "%s%s", i ? ", " : "",
-                    expression_of(printer, LLVMGetOperand(call, i)).text);
-    text_add(&text, ")");
-    return (Expression){.text = text_string(&text)};
+    const char *spelling =
+        callee && !LLVMIsDeclaration(callee)
+            ? arena_format(printer->arena, "%s($*)", global_name(printer, callee))
+            : spelling_of(printer, call);
+    return spelling ? spell(printer, call, spelling) : unprintable(printer, call);
 }

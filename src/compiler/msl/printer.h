@@ -18,8 +18,15 @@ typedef struct {
     Map global_names, taken_names;
     Text tables, helpers, shared_variables; /* the definitions of those in use so far */
     size_t value_count;
-    bool coherent; /* other blocks must see the kernel's writes to global memory, and it theirs */
+    bool coherent;   /* other blocks must see the kernel's writes to global memory, and it theirs */
+    bool renumbered; /* lanes are numbered so that CUDA's fragments lie where Metal wants them */
 } Printer;
+
+static inline void require_language(Printer *printer, uint32_t language)
+{
+    uint32_t *required = &printer->compilation->translation.language;
+    *required = language > *required ? language : *required;
+}
 
 /* A pass: fills in the translation's source, entry and language. */
 void print_msl(Compilation *compilation);
