@@ -43,6 +43,7 @@ static LLVMTypeRef signature_type(LLVMContextRef context, char letter)
     case 'i': return LLVMInt32TypeInContext(context);
     case 'f': return LLVMFloatTypeInContext(context);
     case 'F': return LLVMVectorType(LLVMFloatTypeInContext(context), 2);
+    case 'I': return LLVMVectorType(LLVMInt32TypeInContext(context), 4);
     default: return LLVMVoidTypeInContext(context);
     }
 }
@@ -59,7 +60,7 @@ LLVMValueRef mslc_builtin_declare(LLVMModuleRef module, MslcBuiltin builtin)
         return function;
 
     const char *signature = builtins[builtin].signature;
-    LLVMTypeRef types[8] = {0};
+    LLVMTypeRef types[1 + MSLC_MAX_BUILTIN_ARGUMENTS] = {0};
     unsigned count = (unsigned)strlen(signature);
     for (unsigned i = 0; i < count; i++)
         types[i] = signature_type(LLVMGetModuleContext(module), signature[i]);

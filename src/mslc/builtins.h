@@ -33,7 +33,15 @@ typedef enum {
     MSLC_SCOPE_DEVICE,
 } MslcScope;
 
-typedef enum { MSLC_MATRIX_FLOAT, MSLC_MATRIX_HALF, MSLC_MATRIX_BFLOAT } MslcMatrixInput;
+typedef enum {
+    MSLC_MATRIX_FLOAT,
+    MSLC_MATRIX_HALF,
+    MSLC_MATRIX_BFLOAT,
+    MSLC_MATRIX_CHAR,
+    MSLC_MATRIX_UCHAR,
+} MslcMatrixInput;
+
+enum { MSLC_MAX_BUILTIN_ARGUMENTS = 11 };
 
 /* The built-in that a value calls. Any other value gives MSLC_NOT_BUILTIN. */
 MslcBuiltin mslc_builtin_called(LLVMValueRef value);

@@ -10,11 +10,11 @@ function(add_msl_test script device)
     add_test(NAME ${name} COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.py")
     cupel_test_environment(${name})
     set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT_MODIFICATION
-        "CUPEL_DEVICE=set:${device}" CACHELEVEL=set:0 "RUN_MSL=set:$<TARGET_FILE:run_msl>")
+        "CUPEL_DEVICE=set:${device}" CACHELEVEL=set:0 PARALLEL=set:0 "RUN_MSL=set:$<TARGET_FILE:run_msl>")
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${device})
 endfunction()
 
-foreach(script library reconvergence tinygrad)
+foreach(script library matrices reconvergence tinygrad)
     add_msl_test(${script} cpu)
     add_msl_test(${script} nvidia)
 endforeach()

@@ -10,6 +10,16 @@
 #define BODY(statements)                                                             \
     "kernel void k(device word *out [[buffer(0)]], constant uint &n [[buffer(1)]], " \
     "uint lane [[thread_index_in_simdgroup]]) {" statements "}"
+#define MATMUL(shape, statements)                                           \
+    "#include <MetalPerformancePrimitives/MetalPerformancePrimitives.h>\n"  \
+    "using namespace mpp::tensor_ops;"                                      \
+    "using T = tensor<device half, dextents<int, 2>, tensor_inline>;" BODY( \
+        "matmul2d<matmul2d_descriptor(" shape "), execution_simdgroup> op;" statements)
+#define COOPERATE                                                                        \
+    "auto a = op.get_left_input_cooperative_tensor<half, half, float>();"                \
+    "auto b = op.get_right_input_cooperative_tensor<half, half, float>();"               \
+    "auto c = op.get_destination_cooperative_tensor<decltype(a), decltype(b), float>();" \
+    "op.run(a, b, c);"
 
 typedef struct {
     const char *name;

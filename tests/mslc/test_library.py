@@ -157,27 +157,6 @@ kernel void turn(device Pair *pairs, device atomic_int *total, uint i [[thread_p
         assert_array_equal(pairs, expected)
         self.assertEqual(total[0], expected.sum())
 
-    def test_matrices_have_apples_layout(self) -> None:
-        source = f"""{msl.HEADER}
-kernel void multiply(device float *out, device half *in, uint lane [[thread_index_in_simdgroup]]) {{
-    simdgroup_half8x8 a, b;
-    simdgroup_float8x8 c(2.0f);
-    simdgroup_load(a, in, 16);
-    simdgroup_load(b, in, 16, ulong2(8, 1), true);
-    simdgroup_multiply_accumulate(c, a, b, c);
-    simdgroup_store(c, out);
-    out[64 + 2 * lane] = c.thread_elements()[0];
-    out[65 + 2 * lane] = c.thread_elements()[1];
-}}"""
-        data = self.random.integers(-9, 9, (9, 16)).astype(np.float16)
-        out = np.zeros((2, 64), np.float32)
-        msl.run(source, "multiply", [1], [32], out, data)
-        expected = data[:8, :8] @ data[1:, 8:].T + 2 * np.eye(8)
-        assert_array_equal(out[0], expected.ravel())
-        lane, element = np.divmod(np.arange(64), 2)
-        row = (lane >> 1 & 3) + 4 * (lane >> 4)
-        assert_array_equal(out[1], expected[row, 4 * (lane >> 3 & 1) + 2 * (lane & 1) + element])
-
 
 if __name__ == "__main__":
     msl.main()

@@ -83,6 +83,24 @@ static const char *parameter_name(Arena *arena, Token *first, const Token *end, 
     return name;
 }
 
+static bool read_texture(Arena *arena, Token *first, const Token *end, Text *preamble)
+{
+    static const struct {
+        const char *attribute, *types;
+        int slots;
+    } kinds[] = {{"texture", "texture1d texture2d texture2d_array texture3d", 128},
+                 {"sampler", "sampler", 16}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (!contains(first, end, kinds[i].types))
+            continue;
+        const Token *slot = take_attribute(first, end, kinds[i].attribute);
+        text_format(preamble, "static_assert(uint(%s) < %d, \"'%s' index is out of range\");",
+                    argument_text(arena, slot, "0"), kinds[i].slots, kinds[i].attribute);
+        return true;
+    }
+    return false;
+}
+
 static bool read_parameter(Source *source, KernelOutline *kernel, Token *first, const Token *end,
                            Text *preamble)
 {
@@ -98,7 +116,8 @@ static bool read_parameter(Source *source, KernelOutline *kernel, Token *first, 
     if (contains(first, end, "size_t ptrdiff_t"))
         return source_error(source, first->line,
                             "a kernel argument cannot be 'size_t' or 'ptrdiff_t'");
-    if (!parameter.input) {
+    parameter.texture = read_texture(arena, first, end, preamble);
+    if (!parameter.input && !parameter.texture) {
         if (!parameter.reference && !contains(first, end, "*"))
             return source_error(source, first->line,
                                 "kernel argument '%s' must be a pointer, a reference or a built-in "

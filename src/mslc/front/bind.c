@@ -112,6 +112,16 @@ static bool bind_constants(const Program *program, const MslcRequest *request)
     return true;
 }
 
+static void bind_target(const Program *program, const MslcRequest *request)
+{
+    const uint32_t *threads = request->threads;
+    bool has_tiles = request->target == MSLC_TARGET_NVIDIA &&
+                     threads[0] * threads[1] * threads[2] % SIMD_WIDTH == 0;
+    MslcValues calls = calls_to(program, "__mslc_has_tiles");
+    FOR_EACH (call, calls)
+        mslc_replace(*call, LLVMConstInt(LLVMTypeOf(*call), has_tiles, false));
+}
+
 static void bind_approximations(const Program *program, LLVMBuilderRef builder)
 {
     static const char *const names[] = {"__mslc_fast_divide", "__mslc_fast_sqrt"};
@@ -168,5 +178,8 @@ bool program_bind(Program *program, const MslcRequest *request)
         if (function)
             describe_builtin(program->source.arena, function, mslc_builtin_kind(builtin));
     }
-    return !request || bind_constants(program, request);
+    if (!request)
+        return true;
+    bind_target(program, request);
+    return bind_constants(program, request);
 }

@@ -179,6 +179,12 @@ bool program_extract(Program *program, MslcKernel *kernel)
     if (!check_shape(source, &program->reflection.kernels.items[index], kernel->request->threads))
         return false;
 
+    bool textured = LLVMGetNamedFunction(program->module, "__mslc_texture");
+    FOR_EACH (parameter, source->kernels.items[index].parameters)
+        textured |= parameter->texture;
+    if (textured)
+        return source_error(source, 0, "mslc checks textures and samplers, but cannot run them");
+
     kernel->module = program->module;
     LLVMStripModuleDebugInfo(kernel->module);
     build_entry(program, index, kernel);

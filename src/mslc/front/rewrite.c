@@ -8,7 +8,7 @@
 #define METAL_HEADERS                                                                              \
     "metal_stdlib metal_atomic metal_common metal_compute metal_geometric metal_integer "          \
     "metal_limits metal_math metal_relational metal_simdgroup metal_simdgroup_matrix metal_array " \
-    "metal_type_traits metal_types"
+    "metal_type_traits metal_types metal_texture"
 #define HIDDEN_INCLUDE "pragma mslc "
 
 /* The directive without its blanks. */
@@ -51,6 +51,12 @@ static bool rewrite_include(Source *source, Token *token, const char *directive)
     Token header = {.text = ""};
     if (open && string_ends_with(open, ">"))
         header.text = arena_copy(source->arena, open + 1, strlen(open) - 2);
+    bool tensor = token_is(&header, "metal_tensor");
+    if (tensor || token_is(&header, "MetalPerformancePrimitives/MetalPerformancePrimitives.h")) {
+        token->output = tensor ? "include <metal_tensor>" : "include <metal_matmul>";
+        return source->input->language >= 400 ||
+               source_error(source, token->line, "<%s> needs Metal 4.0", header.text);
+    }
     if (!token_among(&header, METAL_HEADERS))
         return source_error(source, token->line, "'#%s': only Metal's own headers exist",
                             directive);

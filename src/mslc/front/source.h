@@ -47,11 +47,12 @@ typedef struct {
     unsigned line;
     Input input;
     bool reference;
+    bool texture;               /* or sampler */
     const char *slot_attribute; /* "buffer", "threadgroup" or NULL */
 } ParameterOutline;
 
 /* Its body starts with __mslc_limit(max threads), and with __mslc_argument(position, slot or -1,
- * size, alignment) for each parameter that is no Input: so clang evaluates those numbers. */
+ * size, alignment) for each pointer and reference: so clang evaluates those numbers. */
 typedef struct {
     const char *name, *host_name;
     unsigned line;

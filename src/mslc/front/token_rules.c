@@ -39,6 +39,9 @@ static bool check_language(const Source *source, const Token *token)
     if (token_among(token, RESERVED_WORDS))
         return source_error(source, token->line, "'%s' is reserved, and no part of a kernel",
                             token->text);
+    if (token_is(token, "sampler") && token[1].kind == TOKEN_WORD && token_is(token + 2, "(") &&
+        !token_is(token - (token_is(token - 1, "::") ? 3 : 1), "constexpr"))
+        return source_error(source, token->line, "a sampler in the source must be 'constexpr'");
     if (token_is(token, "main") && token_is(token + 1, "("))
         return source_error(source, token->line, "a function cannot be called 'main'");
     return true;
@@ -116,11 +119,54 @@ static bool check_switches(const Source *source)
     return true;
 }
 
+/* `tensors` holds the aliases of tensor types. */
+static bool names_tensor(const Map *tensors, const Token *token)
+{
+    return token_is(token, "tensor_inline") ||
+           (token->kind == TOKEN_WORD && map_get_number(tensors, token->text));
+}
+
+static const Token *find_tensor_member(const Map *tensors, Token *body)
+{
+    const Token *found = NULL;
+    bool variable = true;
+    for (Token *token = body + 1; token < body->partner; token = token_skip(token)) {
+        if (token_is(token, ";") && found && variable)
+            return found;
+        if (token_among(token, "; {")) {
+            found = NULL;
+            variable = true;
+        }
+        found = names_tensor(tensors, token) ? token : found;
+        variable &= !token_among(token, "( using typedef");
+    }
+    return NULL;
+}
+
+static bool check_tensors(const Source *source)
+{
+    Map tensors = {.arena = source->arena, .string_keys = true};
+    const Token *alias = NULL;
+    for (Token *token = source->tokens; token->kind != TOKEN_END; token++) {
+        if (token_among(token, "using ;"))
+            alias = token_is(token + 2, "=") && token_is(token, "using") ? token + 1 : NULL;
+        if (alias && token_is(token, "tensor_inline"))
+            map_put_number(&tensors, alias->text, 1);
+        if (!token_is(token, "{") || !token_among(token - 2, "struct class union"))
+            continue;
+        const Token *member = find_tensor_member(&tensors, token);
+        if (member)
+            return source_error(source, member->line, "an inline tensor cannot be a member");
+    }
+    return true;
+}
+
 bool source_check_tokens(Source *source)
 {
     bool policy = source->input->policy;
     for (const Token *token = source->tokens; token->kind != TOKEN_END; token++)
         if (!check_language(source, token) || (policy && !check_policy(source, token)))
             return false;
-    return check_components(source) && (!policy || check_switches(source));
+    return check_components(source) && (source->input->language < 400 || check_tensors(source)) &&
+           (!policy || check_switches(source));
 }

@@ -4,48 +4,71 @@
 
 #include <string.h>
 
-enum { MAX_ARGUMENTS = 8 };
+enum { MAX_ARGUMENTS = MSLC_MAX_BUILTIN_ARGUMENTS + 1 };
 
-static LLVMValueRef call_library(Arena *arena, LLVMBuilderRef builder, const char *name,
-                                 LLVMTypeRef result, LLVMValueRef *arguments, unsigned count)
+typedef struct {
+    Arena *arena;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    LLVMTypeRef word;
+    const uint32_t *threads;
+    bool renumbers;
+} Lowering;
+
+static LLVMValueRef number(const Lowering *lowering, uint32_t value)
 {
-    LLVMModuleRef module =
-        LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
-    const char *symbol = arena_format(arena, "nvidia_%s", name);
-    LLVMValueRef function = LLVMGetNamedFunction(module, symbol);
+    return LLVMConstInt(lowering->word, value, false);
+}
+
+static LLVMValueRef call_library(const Lowering *lowering, const char *name, LLVMTypeRef result,
+                                 LLVMValueRef *arguments, unsigned count)
+{
+    const char *symbol = arena_format(lowering->arena, "nvidia_%s", name);
+    LLVMValueRef function = LLVMGetNamedFunction(lowering->module, symbol);
     if (!function) {
         LLVMTypeRef types[MAX_ARGUMENTS] = {0};
         for (unsigned i = 0; i < count; i++)
             types[i] = LLVMTypeOf(arguments[i]);
-        function = LLVMAddFunction(module, symbol, LLVMFunctionType(result, types, count, false));
+        function = LLVMAddFunction(lowering->module, symbol,
+                                   LLVMFunctionType(result, types, count, false));
     }
-    return mslc_build_call(builder, function, arguments);
+    return mslc_build_call(lowering->builder, function, arguments);
 }
 
-static LLVMValueRef thread_index(Arena *arena, LLVMBuilderRef builder, LLVMTypeRef word,
-                                 const uint32_t *threads)
+static LLVMValueRef thread_index(const Lowering *lowering)
 {
     static const char *const names[] = {"thread_x", "thread_y", "thread_z"};
-    LLVMValueRef index = LLVMConstNull(word);
+    LLVMValueRef index = number(lowering, 0);
     for (int axis = 2; axis >= 0; axis--) {
-        index = LLVMBuildNUWMul(builder, index, LLVMConstInt(word, threads[axis], false), "");
-        if (threads[axis] > 1)
-            index = LLVMBuildNUWAdd(builder, index,
-                                    call_library(arena, builder, names[axis], word, NULL, 0), "");
+        uint32_t size = lowering->threads[axis];
+        if (size == 1)
+            continue;
+        index = LLVMBuildNUWMul(lowering->builder, index, number(lowering, size), "");
+        index = LLVMBuildNUWAdd(lowering->builder, index,
+                                call_library(lowering, names[axis], lowering->word, NULL, 0), "");
     }
-    return index;
+    return call_library(lowering, "renumber", lowering->word, &index, 1);
 }
 
-static LLVMValueRef lower(Arena *arena, LLVMBuilderRef builder, LLVMValueRef call,
-                          LLVMValueRef mask, const uint32_t *threads)
+static LLVMValueRef thread_position(const Lowering *lowering, unsigned axis)
 {
-    LLVMTypeRef type = LLVMTypeOf(call);
+    uint32_t stride = 1;
+    for (unsigned i = 0; i < axis; i++)
+        stride *= lowering->threads[i];
+    LLVMValueRef rows =
+        LLVMBuildUDiv(lowering->builder, thread_index(lowering), number(lowering, stride), "");
+    return LLVMBuildURem(lowering->builder, rows, number(lowering, lowering->threads[axis]), "");
+}
+
+static LLVMValueRef lower(const Lowering *lowering, LLVMValueRef call, LLVMValueRef mask)
+{
     MslcBuiltin builtin = mslc_builtin_called(call);
     if (builtin == MSLC_BUILTIN_THREAD_INDEX)
-        return thread_index(arena, builder, type, threads);
+        return thread_index(lowering);
     if (builtin == MSLC_BUILTIN_SIMDGROUP)
-        return LLVMBuildLShr(builder, thread_index(arena, builder, type, threads),
-                             LLVMConstInt(type, 5, false), "");
+        return LLVMBuildUDiv(lowering->builder, thread_index(lowering), number(lowering, 32), "");
+    if (lowering->renumbers && builtin >= MSLC_BUILTIN_THREAD_X && builtin <= MSLC_BUILTIN_THREAD_Z)
+        return thread_position(lowering, builtin - MSLC_BUILTIN_THREAD_X);
 
     LLVMValueRef arguments[MAX_ARGUMENTS];
     unsigned count = LLVMGetNumArgOperands(call);
@@ -53,8 +76,30 @@ static LLVMValueRef lower(Arena *arena, LLVMBuilderRef builder, LLVMValueRef cal
         arguments[i] = LLVMGetOperand(call, i);
     if (mask)
         arguments[count++] = mask;
-    return call_library(arena, builder, mslc_name(mslc_callee(call)) + strlen("__mslc_"), type,
-                        arguments, count);
+    return call_library(lowering, mslc_name(mslc_callee(call)) + strlen("__mslc_"),
+                        LLVMTypeOf(call), arguments, count);
+}
+
+bool nvidia_renumbers_lanes(Arena *arena, const MslcKernel *kernel)
+{
+    const uint32_t *threads = kernel->request->threads;
+    bool wanted = mslc_builtin_find(kernel->module, MSLC_BUILTIN_TILE_MULTIPLY);
+    MslcValues calls =
+        mslc_calls(arena, mslc_builtin_find(kernel->module, MSLC_BUILTIN_MATRIX_MULTIPLY));
+    FOR_EACH (call, calls)
+        wanted |= !LLVMIsNull(LLVMGetOperand(*call, LLVMGetNumArgOperands(*call) - 1));
+    return wanted && threads[0] * threads[1] * threads[2] % 32 == 0;
+}
+
+/* Products that share an operand each shuffle it. Told that a shuffle touches no memory, LLVM
+ * merges equal ones within a block, where their lanes are the same. */
+static bool merge_shuffles(LLVMModuleRef module, Diagnostics *diagnostics)
+{
+    LLVMValueRef shuffle = mslc_builtin_find(module, MSLC_BUILTIN_SHUFFLE);
+    if (!shuffle)
+        return true;
+    mslc_add_attribute(shuffle, LLVMAttributeFunctionIndex, "memory", 0);
+    return mslc_run_passes(module, "function(early-cse)", NULL, diagnostics);
 }
 
 static bool needs_masks(LLVMModuleRef module)
@@ -65,25 +110,30 @@ static bool needs_masks(LLVMModuleRef module)
     return false;
 }
 
-bool nvidia_lower_builtins(Arena *arena, MslcKernel *kernel, Diagnostics *diagnostics)
+bool nvidia_lower_builtins(Arena *arena, MslcKernel *kernel, bool renumbers,
+                           Diagnostics *diagnostics)
 {
     const uint32_t *threads = kernel->request->threads;
     Map masks = {.arena = arena};
     if (needs_masks(kernel->module)) {
-        if (!mslc_run_passes(kernel->module, FLOW_PASSES, NULL, diagnostics))
+        if (!merge_shuffles(kernel->module, diagnostics) ||
+            !mslc_run_passes(kernel->module, FLOW_PASSES, NULL, diagnostics))
             return false;
         Flow flow = flow_analyze(arena, kernel->function);
         flow_find_divergence(&flow, threads);
         masks = flow_compute_masks(&flow);
     }
 
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(kernel->module));
+    LLVMContextRef context = LLVMGetModuleContext(kernel->module);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    Lowering lowering = {arena,   kernel->module, builder, LLVMInt32TypeInContext(context),
+                         threads, renumbers};
     MSLC_EACH_FUNCTION (function, kernel->module) {
         MSLC_EACH_INSTRUCTION (call, function) {
             if (!mslc_builtin_called(call))
                 continue;
             LLVMPositionBuilderBefore(builder, call);
-            mslc_replace(call, lower(arena, builder, call, map_get(&masks, call), threads));
+            mslc_replace(call, lower(&lowering, call, map_get(&masks, call)));
         }
     }
     LLVMDisposeBuilder(builder);

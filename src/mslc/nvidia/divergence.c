@@ -73,7 +73,8 @@ static bool call_varies(const Analysis *analysis, LLVMValueRef call)
     case MSLC_BUILTIN_SHUFFLE_DOWN:
     case MSLC_BUILTIN_SHUFFLE_XOR:
     case MSLC_BUILTIN_PREFIX_SUM:
-    case MSLC_BUILTIN_MATRIX_MULTIPLY: return true;
+    case MSLC_BUILTIN_MATRIX_MULTIPLY:
+    case MSLC_BUILTIN_TILE_MULTIPLY: return true;
     default:
         return mslc_builtin_kind(builtin) == MSLC_KIND_PURE && has_varying_operand(analysis, call);
     }

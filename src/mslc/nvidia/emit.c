@@ -106,14 +106,20 @@ static bool link_library(Arena *arena, LLVMModuleRef module, Diagnostics *diagno
     return !failed && !LLVMLinkModules2(module, library);
 }
 
-static void configure_functions(Arena *arena, const MslcKernel *kernel)
+static void answer(Arena *arena, LLVMModuleRef module, const char *question, bool value)
+{
+    MslcValues calls = mslc_calls(arena, LLVMGetNamedFunction(module, question));
+    FOR_EACH (call, calls)
+        mslc_replace(*call, LLVMConstInt(LLVMTypeOf(*call), value, false));
+}
+
+static void configure_functions(Arena *arena, const MslcKernel *kernel, bool renumbers)
 {
     static const char *const inherited[] = {"target-cpu", "target-features"};
     const unsigned whole = LLVMAttributeFunctionIndex;
     bool flushes = kernel->request->flags & MSLC_FLUSH_SUBNORMALS;
-    MslcValues calls = mslc_calls(arena, LLVMGetNamedFunction(kernel->module, "nvidia_flushes"));
-    FOR_EACH (call, calls)
-        mslc_replace(*call, LLVMConstInt(LLVMTypeOf(*call), flushes, false));
+    answer(arena, kernel->module, "nvidia_flushes", flushes);
+    answer(arena, kernel->module, "nvidia_renumbers", renumbers);
 
     MSLC_EACH_FUNCTION (function, kernel->module) {
         if (LLVMIsDeclaration(function))
@@ -175,8 +181,9 @@ static bool write_artifact(Arena *arena, const MslcKernel *kernel, LLVMTargetMac
 static bool compile(Arena *arena, MslcKernel *kernel, LLVMTargetMachineRef machine,
                     Diagnostics *diagnostics)
 {
+    bool renumbers = nvidia_renumbers_lanes(arena, kernel);
     if (!check_parameters(kernel, diagnostics) ||
-        !nvidia_lower_builtins(arena, kernel, diagnostics) ||
+        !nvidia_lower_builtins(arena, kernel, renumbers, diagnostics) ||
         !nvidia_lower_spaces(arena, kernel, diagnostics))
         return false;
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
@@ -186,7 +193,7 @@ static bool compile(Arena *arena, MslcKernel *kernel, LLVMTargetMachineRef machi
     build_entry(arena, kernel);
     if (!link_library(arena, kernel->module, diagnostics))
         return false;
-    configure_functions(arena, kernel);
+    configure_functions(arena, kernel, renumbers);
     return mslc_run_passes(kernel->module, "always-inline,globaldce,default<O3>", machine,
                            diagnostics);
 }

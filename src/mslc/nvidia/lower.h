@@ -5,8 +5,11 @@
 #include "mslc/ir.h"
 #include "mslc/kernel.h"
 
+/* Whether to number the lanes so that Apple's matrix layouts are those of the tensor cores. */
+bool nvidia_renumbers_lanes(Arena *arena, const MslcKernel *kernel);
 /* Points each call of a built-in at its function in library/builtins.c, not yet linked. */
-bool nvidia_lower_builtins(Arena *arena, MslcKernel *kernel, Diagnostics *diagnostics);
+bool nvidia_lower_builtins(Arena *arena, MslcKernel *kernel, bool renumbers,
+                           Diagnostics *diagnostics);
 /* Replaces the kernel's module and function with ones in NVPTX's address spaces. */
 bool nvidia_lower_spaces(Arena *arena, MslcKernel *kernel, Diagnostics *diagnostics);
 
