@@ -43,6 +43,28 @@
         return old;                                                            \
     }
 
+/* These take any trivially copyable type of 16 bytes. */
+#define __CUPEL_WIDEST(name, ...)                              \
+    template <class T, class = char[sizeof(T) == 16 ? 1 : -1]> \
+    __CUPEL_DEVICE__ T name(T *address, __VA_ARGS__)
+#define __CUPEL_EXCHANGE_WIDEST(name, scope, ...)                                 \
+    __CUPEL_WIDEST(name, T value)                                                 \
+    {                                                                             \
+        return __builtin_bit_cast(                                                \
+            T, __scoped_atomic_exchange_n((__uint128_t *)address,                 \
+                                          __builtin_bit_cast(__uint128_t, value), \
+                                          __ATOMIC_RELAXED, scope));              \
+    }
+#define __CUPEL_COMPARE_EXCHANGE_WIDEST(name, scope, ...)                                 \
+    __CUPEL_WIDEST(name, T expected, T value)                                             \
+    {                                                                                     \
+        __uint128_t old = __builtin_bit_cast(__uint128_t, expected);                      \
+        __scoped_atomic_compare_exchange_n((__uint128_t *)address, &old,                  \
+                                           __builtin_bit_cast(__uint128_t, value), false, \
+                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope);    \
+        return __builtin_bit_cast(T, old);                                                \
+    }
+
 #define __CUPEL_ORDERED_ATOMICS(T)                          \
     __CUPEL_SCOPED(__CUPEL_UPDATE, atomicMin, T, fetch_min) \
     __CUPEL_SCOPED(__CUPEL_UPDATE, atomicMax, T, fetch_max) \
@@ -72,6 +94,8 @@ __CUPEL_SCOPED(__CUPEL_UPDATE, atomicAdd, double, fetch_add)
 #endif
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
 __CUPEL_SCOPED(__CUPEL_ADD_VECTORS, atomicAdd, )
+__CUPEL_SCOPED(__CUPEL_EXCHANGE_WIDEST, atomicExch, )
+__CUPEL_SCOPED(__CUPEL_COMPARE_EXCHANGE_WIDEST, atomicCAS, )
 #endif
 
 #undef __CUPEL_SCOPED
@@ -79,6 +103,9 @@ __CUPEL_SCOPED(__CUPEL_ADD_VECTORS, atomicAdd, )
 #undef __CUPEL_EXCHANGE
 #undef __CUPEL_COMPARE_EXCHANGE
 #undef __CUPEL_ADD_VECTORS
+#undef __CUPEL_WIDEST
+#undef __CUPEL_EXCHANGE_WIDEST
+#undef __CUPEL_COMPARE_EXCHANGE_WIDEST
 #undef __CUPEL_ORDERED_ATOMICS
 #undef __CUPEL_INTEGER_ATOMICS
 

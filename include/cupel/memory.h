@@ -34,6 +34,22 @@ __CUPEL_DEVICE__ unsigned __isLocal(const void *pointer)
     return __nvvm_isspacep_local(pointer);
 }
 
+/* A cluster is one block. */
+__CUPEL_DEVICE__ unsigned __isCtaShared(const void *pointer)
+{
+    return __isShared(pointer);
+}
+__CUPEL_DEVICE__ unsigned __isClusterShared(const void *pointer)
+{
+    return __isShared(pointer);
+}
+
+/* An access property is a cache hint. */
+__CUPEL_DEVICE__ void *__nv_associate_access_property(const void *pointer, unsigned long long)
+{
+    return const_cast<void *>(pointer);
+}
+
 #define __CUPEL_ADDRESS_SPACE(name, number)                                          \
     __CUPEL_DEVICE__ size_t __cvta_generic_to_##name(const void *pointer)            \
     {                                                                                \

@@ -16,25 +16,49 @@ uint32_t __cupel_atomic_fadd_f32(void *address, uint32_t operand)
 }
 
 /* A byte or a half is a field of the word that holds it. */
-static uint32_t replace_field(void *address, uint32_t mask, uint32_t expected, uint32_t desired)
+static uint32_t *word_of(void *field)
 {
-    uint32_t offset = (uintptr_t)address & 3, shift = offset * 8;
-    uint32_t *word = (uint32_t *)((char *)address - offset), old = load_relaxed(word);
+    return (uint32_t *)((char *)field - ((uintptr_t)field & 3));
+}
+
+static uint32_t shift_of(const void *field)
+{
+    return ((uintptr_t)field & 3) * 8;
+}
+
+static uint32_t replace_field(void *field, uint32_t mask, uint32_t expected, uint32_t desired)
+{
+    uint32_t shift = shift_of(field), old = load_relaxed(word_of(field));
     while ((old >> shift & mask) == expected &&
-           !replace_relaxed(word, &old, old ^ (expected ^ desired) << shift)) {
+           !replace_relaxed(word_of(field), &old, old ^ (expected ^ desired) << shift)) {
     }
     return old >> shift & mask;
 }
 
-uint8_t __cupel_atomic_cas_i8(void *address, uint8_t expected, uint8_t desired)
+static void store_field(void *field, uint32_t mask, uint32_t value)
 {
-    return (uint8_t)replace_field(address, UINT8_MAX, expected, desired);
+    uint32_t shift = shift_of(field), old = load_relaxed(word_of(field));
+    while (!replace_relaxed(word_of(field), &old, (old & ~(mask << shift)) | value << shift)) {
+    }
 }
 
-uint16_t __cupel_atomic_cas_i16(void *address, uint16_t expected, uint16_t desired)
-{
-    return (uint16_t)replace_field(address, UINT16_MAX, expected, desired);
-}
+#define FIELD_ACCESSES(bits)                                                                \
+    uint##bits##_t __cupel_atomic_load_i##bits(void *address)                               \
+    {                                                                                       \
+        return (uint##bits##_t)(load_relaxed(word_of(address)) >> shift_of(address));       \
+    }                                                                                       \
+    void __cupel_atomic_store_i##bits(void *address, uint##bits##_t value)                  \
+    {                                                                                       \
+        store_field(address, UINT##bits##_MAX, value);                                      \
+    }                                                                                       \
+    uint##bits##_t __cupel_atomic_cas_i##bits(void *address, uint##bits##_t expected,       \
+                                              uint##bits##_t desired)                       \
+    {                                                                                       \
+        return (uint##bits##_t)replace_field(address, UINT##bits##_MAX, expected, desired); \
+    }
+
+FIELD_ACCESSES(8)
+FIELD_ACCESSES(16)
 
 /* A value of 64 or 128 bits. */
 typedef struct {
@@ -48,11 +72,12 @@ static uint64_t load_pair(uint32_t *words)
     return load_relaxed(&words[0]) | (uint64_t)load_relaxed(&words[1]) << 32;
 }
 
-/* The result depends on every access to the pair, so it exists only once they are done. */
-static uint32_t store_pair(uint32_t *words, uint64_t old, uint64_t value)
+/* The result depends on every access to the pair, so it exists only once they are done. `is_stale`
+ * says that memory may not hold `old`. */
+static uint32_t store_pair(uint32_t *words, uint64_t old, uint64_t value, bool is_stale)
 {
     uint32_t witness = (uint32_t)old ^ (uint32_t)(old >> 32);
-    if (value != old)
+    if (is_stale || value != old)
         witness = exchange_relaxed(&words[0], (uint32_t)value) ^
                   exchange_relaxed(&words[1], (uint32_t)(value >> 32));
     return witness;
@@ -66,11 +91,24 @@ static GLOBAL uint32_t *lock_for(const void *address)
     return &counters()->locks[key * 0x9e3779b1u >> (32 - LOCK_BITS)];
 }
 
+static uint64_t shuffle_pair(uint64_t value, uint32_t lane)
+{
+    return __msl_shuffle((uint32_t)value, lane) |
+           (uint64_t)__msl_shuffle((uint32_t)(value >> 32), lane) << 32;
+}
+
+static bool is_uniform(const void *address)
+{
+    return __msl_all((uint64_t)address ==
+                     shuffle_pair((uint64_t)address, first_lane(__msl_active_mask())));
+}
+
 /* An update, under a lock whose lowest bit says that it is held.
  *
- * A lane takes and releases the lock within one turn of the loop, and the warp leaves the loop
- * together, by a vote. No optimiser can therefore move the update to after the loop, where the
- * holder would wait for the lanes that wait for it.
+ * The warp leaves the loop together, by a vote. No optimiser can therefore move the update to after
+ * the loop, where the holder would wait for the lanes that wait for it. A lane takes and releases
+ * its lock within one turn. But where all lanes name one 64-bit cell, they take their turns under
+ * one holding of the lock, and pass the value on by shuffle.
  *
  * There is no fence, which Metal 3.1 lacks. The words are themselves read and written atomically,
  * so no cache holds them; the reads depend on winning the lock, and the release depends on the
@@ -80,20 +118,28 @@ static inline __attribute__((always_inline)) Wide update_locked(void *address, u
                                                                 Wide expected)
 {
     GLOBAL uint32_t *lock = lock_for(address);
-    uint32_t *words = address, tries = 0;
-    Wide old = {0};
-    bool pending = true;
-    do {
-        if (pending && !(fetch_relaxed(or, lock, 1) & 1)) {
-            old = (Wide){load_pair(words), bits == 128 ? load_pair(words + 2) : 0};
-            Wide value = update(old, operand, expected);
-            uint32_t witness = store_pair(words, old.low, value.low);
-            if (bits == 128)
-                witness ^= store_pair(words + 2, old.high, value.high);
-            store_relaxed(lock, witness << 1);
-            pending = false;
+    uint32_t *words = address, pending = __msl_active_mask(), own = 1u << __msl_lane();
+    bool together = bits == 64 && is_uniform(address), held = false;
+    Wide old = {0}, value = {0};
+    for (uint32_t tries = 0; pending && tries < SPIN_LIMIT; tries++) {
+        uint32_t turn = together ? pending & -pending : pending;
+        bool wins = turn & own && (held || !(fetch_relaxed(or, lock, 1) & 1));
+        if (wins) {
+            old = held ? value : (Wide){load_pair(words), bits == 128 ? load_pair(words + 2) : 0};
+            value = update(old, operand, expected);
         }
-    } while (__msl_any(pending) && ++tries < SPIN_LIMIT);
+        if (wins && turn == pending) {
+            uint32_t witness = store_pair(words, old.low, value.low, held);
+            if (bits == 128)
+                witness ^= store_pair(words + 2, old.high, value.high, held);
+            store_relaxed(lock, witness << 1);
+        }
+        uint32_t winners = __msl_ballot(wins);
+        pending &= ~winners;
+        held = together && winners;
+        if (held)
+            value.low = shuffle_pair(value.low, first_lane(winners));
+    }
     if (pending)
         __cupel_fault(FAULT_SPIN_TIMEOUT);
     return old;

@@ -38,11 +38,11 @@ static CountedBarrier named_barriers[NAMED_BARRIER_COUNT];
 /* A binary tree over the block's warps, whose nodes are the tiles. */
 static CountedBarrier tile_barriers[BLOCK_WARP_LIMIT];
 
-/* Returns the phase in which the warp arrived. */
+/* Returns the phase in which the warp arrived. A warp's barrier orders its accesses around the
+ * count, in place of the fence that Metal 3.1 lacks. */
 static uint32_t arrive(CountedBarrier *barrier, uint32_t threads, bool predicate)
 {
     uint32_t votes = (uint32_t)__builtin_popcount(__msl_ballot(predicate));
-    __nvvm_membar_cta();
     __msl_simdgroup_barrier();
     uint32_t state = 0;
     if (is_first_active_lane()) {
@@ -67,7 +67,7 @@ static uint32_t arrive_and_wait(CountedBarrier *barrier, uint32_t threads, bool 
     while (state >> PHASE_SHIFT == phase && ++tries < SPIN_LIMIT);
     if (tries == SPIN_LIMIT)
         stop(FAULT_SPIN_TIMEOUT);
-    __nvvm_membar_cta();
+    __msl_simdgroup_barrier();
     return state >> RESULT_SHIFT & VOTES_MASK;
 }
 

@@ -1,10 +1,13 @@
 // The __nv_atomic built-ins at every width, and wide atomics that are scattered or divergent.
+// nvcc: -arch=sm_90
 #include <cstdio>
 
 constexpr unsigned Threads = 3 * 100, Bins = 37;
 
 struct Cells {
     unsigned __int128 widest;
+    ulonglong2 pair;
+    float2 floats;
     unsigned long long bins[Bins];
     double sums[Bins];
     unsigned char bytes[4];
@@ -33,6 +36,12 @@ __global__ void update()
     else
         __nv_atomic_sub(&cells.sums[i % Bins], 1.0 * i, __NV_ATOMIC_RELAXED);
     add_by_exchange(&cells.widest, (unsigned __int128)~0ull * i);
+    for (ulonglong2 guess = {}, seen;; guess = seen) {
+        seen = atomicCAS(&cells.pair, guess, ulonglong2{guess.x + 1, guess.y + i});
+        if (seen.x == guess.x)
+            break;
+    }
+    atomicAdd(&cells.floats, make_float2(1, i));
     add_by_exchange<unsigned char>(&cells.bytes[i % 4], i);
     add_by_exchange<unsigned short>(&cells.shorts[i % 2], 300 * i);
     __nv_atomic_max(&cells.largest, int(i * 7 % 101) - 50, __NV_ATOMIC_RELAXED,
@@ -61,5 +70,6 @@ int main()
     SAME(widest);
     SAME(bytes);
     SAME(shorts);
+    printf("pair %llu %llu, floats %g %g\n", got.pair.x, got.pair.y, got.floats.x, got.floats.y);
     printf("largest %d, flag %d\n", got.largest, got.flag);
 }

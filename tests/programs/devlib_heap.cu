@@ -64,9 +64,9 @@ __global__ void align()
 __global__ void free_twice()
 {
     tally.list = malloc(8);
-    __threadfence_block();
+    __syncthreads();
     free(tally.list);
-    __threadfence_block();
+    __syncthreads();
     free(tally.list);
 }
 

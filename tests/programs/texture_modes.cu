@@ -20,6 +20,7 @@ template <class T> __device__ T fetch(cudaTextureObject_t texture, Fetch kind, f
     case PlaneLayer: return tex2DLayered<T>(texture, x, y, i % 4);
     case Cube: return texCubemap<T>(texture, ray.x, ray.y, ray.z);
     case CubeLayer: return texCubemapLayered<T>(texture, ray.x, ray.y, ray.z, i % 2);
+    case Gather: return tex2Dgather<T>(texture, i * 0.5f - 0.75f, i % 5 * 0.875f, 1);
     case Lod: return tex2DLod<T>(texture, 0.375f, 0.625f, i * 0.25f - 0.25f);
     default:
         return tex2DGrad<T>(texture, 0.375f, 0.625f, {0.0625f * (1 << i % 4), 0},
@@ -31,8 +32,7 @@ template <class T>
 __global__ void sample(cudaTextureObject_t texture, Fetch kind, float scale, float4 *out)
 {
     int i = threadIdx.x;
-    T value = kind == Gather ? tex2Dgather<T>(texture, i * 0.5f - 0.75f, i % 5 * 0.875f, 1)
-                             : fetch<T>(texture, kind, scale, i);
+    T value = fetch<T>(texture, std::is_same_v<T, float4> ? kind : Plane, scale, i);
     out[i] = {float(value.x), float(value.y), float(value.z), float(value.w)};
 }
 

@@ -19,6 +19,8 @@ typedef enum {
     TEXTURE_LINEAR = 1 << 6,
     TEXTURE_LINEAR_LEVELS = 1 << 7,
     TEXTURE_SEAMLESS = 1 << 8,
+    /* One level of 32-bit channels, with coordinates in texels, clamped. It has a short path. */
+    TEXTURE_PLAIN = 1 << 9,
 } TextureFlag;
 
 typedef struct {
@@ -30,8 +32,8 @@ typedef struct {
 typedef struct {
     uint32_t flags; /* TextureFlag */
     uint32_t channel_count, channel_bytes;
-    uint32_t address_modes[3]; /* AddressMode */
-    uint32_t border[4];        /* as a fetch returns it */
+    uint32_t address_modes; /* an AddressMode in two bits for each axis */
+    uint32_t border[4];     /* as a fetch returns it */
     /* The bounds lie within the levels that exist. */
     float level_bias, lowest_level, highest_level;
     TextureLevel levels[TEXTURE_LEVEL_LIMIT];

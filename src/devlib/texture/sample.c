@@ -24,7 +24,7 @@ typedef struct {
     uint32_t dimensions;
     bool is_cube;
     float position[3];
-    uint32_t layer, face;
+    uint32_t layer, face, address_modes;
 } Sample;
 
 static float as_float(uint32_t bits)
@@ -44,6 +44,11 @@ static float clamp(float value, float low, float high)
 static int32_t clamp_index(int32_t index, int32_t size)
 {
     return index < 0 ? 0 : index >= size ? size - 1 : index;
+}
+
+static AddressMode address_mode(const Sample *sample, uint32_t axis)
+{
+    return sample->address_modes >> 2 * axis & 3;
 }
 
 static float from_srgb(float value)
@@ -71,8 +76,7 @@ INLINE Texel load_texel(Texture *texture, uint64_t row, uint32_t x)
     uint32_t bytes = texture->channel_bytes, count = texture->channel_count;
     uint64_t first = row + (uint64_t)x * (count * bytes);
     Texel texel;
-    UNROLLED_FOR(i, 4)
-    {
+    UNROLLED_FOR (i, 4) {
         uint64_t address = first + (i < count ? i * bytes : 0);
         uint32_t value = *(const GLOBAL uint32_t *)(address & ~UINT64_C(3));
         if (bytes != 4)
@@ -87,8 +91,8 @@ void __cupel_texture_fetch(uint32_t *channels, uint64_t handle, uint32_t index)
     Texture *texture = (Texture *)handle;
     bool inside = index < texture->levels[0].size[0];
     Texel texel = load_texel(texture, texture->levels[0].address, inside ? index : 0);
-    UNROLLED_FOR(i, 4)
-    channels[i] = inside ? texel.channels[i] : 0;
+    UNROLLED_FOR (i, 4)
+        channels[i] = inside ? texel.channels[i] : 0;
 }
 
 /* The face that a direction points at: +x, -x, +y, -y, +z or -z. */
@@ -119,8 +123,8 @@ INLINE uint32_t cube_cross_edge(uint32_t face, int32_t size, int32_t *index)
     float z = face < 2 ? -sign * s : face < 4 ? sign * t : sign;
     face = cube_face(x, y, z);
     cube_project(face, x, y, z, position);
-    UNROLLED_FOR(axis, 2)
-    index[axis] = (int32_t)(position[axis] * (float)size);
+    UNROLLED_FOR (axis, 2)
+        index[axis] = (int32_t)(position[axis] * (float)size);
     return face;
 }
 
@@ -129,7 +133,8 @@ INLINE Sample describe_sample(Texture *texture, uint32_t type, float x, float y,
 {
     bool is_cube = (type & TYPE_SHAPE_MASK) == TYPE_CUBE;
     /* NVIDIA's hardware samples a line as a plane of one row, at y = 0, so a border shows. */
-    Sample sample = {(type & TYPE_SHAPE_MASK) == 3 ? 3 : 2, is_cube, {x, y, z}, 0, 0};
+    Sample sample = {
+        (type & TYPE_SHAPE_MASK) == 3 ? 3 : 2, is_cube, {x, y, z}, 0, 0, texture->address_modes};
     if (type & TYPE_LAYERED) {
         uint32_t count = texture->levels[0].size[2] / (is_cube ? FACE_COUNT : 1);
         sample.layer = layer < count ? layer : count - 1;
@@ -141,6 +146,14 @@ INLINE Sample describe_sample(Texture *texture, uint32_t type, float x, float y,
     return sample;
 }
 
+/* A filter counts from the centres of texels. */
+static int32_t to_fixed(float position, float size, bool linear)
+{
+    float rounded =
+        __builtin_floorf(clamp(position, -0.5f, size + 0.5f) * ONE + (linear ? 0.5f : 0));
+    return (int32_t)rounded - (linear ? ONE / 2 : 0);
+}
+
 /* A position along an axis in 256ths of a texel, at most a texel off the texture or, where that is
  * mirrored, off its reflection. */
 INLINE int32_t fixed_position(Texture *texture, Level *level, const Sample *sample, uint32_t axis,
@@ -148,16 +161,14 @@ INLINE int32_t fixed_position(Texture *texture, Level *level, const Sample *samp
 {
     float position = sample->position[axis], size = (float)level->size[axis];
     if (sample->is_cube || texture->flags & TEXTURE_NORMALIZED_COORDINATES) {
-        uint32_t mode = texture->address_modes[axis];
+        uint32_t mode = address_mode(sample, axis);
         float period = mode == ADDRESS_MIRROR ? 2 : 1;
         if (mode == ADDRESS_WRAP || mode == ADDRESS_MIRROR)
             position -= period * __builtin_floorf(position * (1 / period));
         position *= size;
         size *= period;
     }
-    position = clamp(position, -0.5f, size + 0.5f) * ONE;
-    return linear ? (int32_t)__builtin_floorf(position + 0.5f) - ONE / 2
-                  : (int32_t)__builtin_floorf(position);
+    return to_fixed(position, size, linear);
 }
 
 /* Bit `axis` of `corner` takes the next texel along that axis. */
@@ -165,32 +176,32 @@ INLINE Texel load_corner(Texture *texture, Level *level, const Sample *sample, c
                          uint32_t corner)
 {
     int32_t index[3] = {0};
-    UNROLLED_FOR(axis, 3)
-    if (axis < sample->dimensions)
-        index[axis] = (fixed[axis] >> FRACTION_BITS) + (int32_t)(corner >> axis & 1);
+    UNROLLED_FOR (axis, 3)
+        if (axis < sample->dimensions)
+            index[axis] = (fixed[axis] >> FRACTION_BITS) + (int32_t)(corner >> axis & 1);
     uint32_t face = sample->face;
     if (sample->is_cube && texture->flags & TEXTURE_SEAMLESS)
         face = cube_cross_edge(face, (int32_t)level->size[0], index);
 
     bool on_border = false;
-    UNROLLED_FOR(axis, 3)
-    {
+    UNROLLED_FOR (axis, 3) {
         int32_t size = (int32_t)level->size[axis];
-        if (index[axis] >= size && texture->address_modes[axis] == ADDRESS_MIRROR)
+        if (axis < sample->dimensions && index[axis] >= size &&
+            address_mode(sample, axis) == ADDRESS_MIRROR)
             index[axis] = 2 * size - 1 - index[axis];
         int32_t inside = clamp_index(index[axis], size);
         bool outside = axis < sample->dimensions && inside != index[axis];
-        on_border |= outside && texture->address_modes[axis] == ADDRESS_BORDER;
+        on_border |= outside && address_mode(sample, axis) == ADDRESS_BORDER;
         index[axis] =
-            outside && texture->address_modes[axis] == ADDRESS_WRAP ? size - 1 - inside : inside;
+            outside && address_mode(sample, axis) == ADDRESS_WRAP ? size - 1 - inside : inside;
     }
     uint32_t slice =
         sample->is_cube ? sample->layer * FACE_COUNT + face : sample->layer + (uint32_t)index[2];
     uint64_t row =
         level->address + slice * level->slice_pitch + (uint64_t)(uint32_t)index[1] * level->pitch;
     Texel texel = load_texel(texture, row, (uint32_t)index[0]);
-    UNROLLED_FOR(i, 4)
-    texel.channels[i] = on_border ? texture->border[i] : texel.channels[i];
+    UNROLLED_FOR (i, 4)
+        texel.channels[i] = on_border ? texture->border[i] : texel.channels[i];
     return texel;
 }
 
@@ -219,12 +230,56 @@ INLINE float round_filtered(Texture *texture, float sum)
     return __builtin_floorf(__builtin_fmaf(sum, largest, 0.5f)) / largest;
 }
 
-/* One loop takes every corner of one or two levels, so that texels are decoded in one place. */
-void __cupel_texture_sample(uint32_t *channels, uint64_t handle, uint32_t type, float x, float y,
-                            float z, uint32_t layer, float detail)
+/* A texel of no weight does not count, even if it is infinite. */
+INLINE void add_weighted(float *sums, Texel texel, uint32_t weight)
 {
-    Texture *texture = (Texture *)handle;
-    Sample sample = describe_sample(texture, type, x, y, z, layer);
+    UNROLLED_FOR (i, 4)
+        sums[i] = weight ? __builtin_fmaf(as_float(texel.channels[i]), (float)weight / ONE, sums[i])
+                         : sums[i];
+}
+
+INLINE Texel load_plain_corner(Texture *texture, const Sample *sample, const int32_t *fixed,
+                               uint32_t corner)
+{
+    Level *level = texture->levels;
+    uint32_t index[3] = {0, 0, sample->layer}, count = texture->channel_count;
+    UNROLLED_FOR (axis, 3)
+        if (axis < sample->dimensions)
+            index[axis] = (uint32_t)clamp_index((fixed[axis] >> FRACTION_BITS) +
+                                                    (int32_t)(corner >> axis & 1),
+                                                (int32_t)level->size[axis]);
+    uint64_t row =
+        level->address + index[2] * level->slice_pitch + (uint64_t)index[1] * level->pitch;
+    const GLOBAL uint32_t *words = (const GLOBAL uint32_t *)row + index[0] * count;
+    Texel texel;
+    UNROLLED_FOR (i, 4)
+        texel.channels[i] = i == 0 || i < count ? words[i] : 0;
+    return texel;
+}
+
+INLINE Texel sample_plain(Texture *texture, const Sample *sample)
+{
+    bool linear = texture->flags & TEXTURE_LINEAR;
+    int32_t fixed[3];
+    UNROLLED_FOR (axis, 3)
+        fixed[axis] = to_fixed(sample->position[axis], (float)texture->levels->size[axis], linear);
+    Texel texel = load_plain_corner(texture, sample, fixed, 0);
+    if (!linear)
+        return texel;
+
+    float sums[4] = {0};
+    UNROLLED_FOR (corner, 8)
+        if (corner < 1u << sample->dimensions)
+            add_weighted(sums, load_plain_corner(texture, sample, fixed, corner),
+                         corner_weight(sample, fixed, corner, ONE));
+    UNROLLED_FOR (i, 4)
+        texel.channels[i] = as_bits(sums[i]);
+    return texel;
+}
+
+/* One loop takes every corner of one or two levels, so that texels are decoded in one place. */
+INLINE Texel sample_any(Texture *texture, Sample sample, float detail)
+{
     bool linear = texture->flags & TEXTURE_LINEAR;
     detail = clamp(detail + texture->level_bias, texture->lowest_level, texture->highest_level);
     uint32_t depth = (uint32_t)(detail * ONE);
@@ -237,22 +292,32 @@ void __cupel_texture_sample(uint32_t *channels, uint64_t handle, uint32_t type, 
     do {
         Level *level = &texture->levels[depth / ONE + step];
         int32_t fixed[3];
-        UNROLLED_FOR(axis, 3)
-        fixed[axis] = fixed_position(texture, level, &sample, axis, linear);
+        UNROLLED_FOR (axis, 3)
+            fixed[axis] = fixed_position(texture, level, &sample, axis, linear);
         uint32_t share = step ? depth % ONE : ONE - depth % ONE, corner = 0;
         do {
             texel = load_corner(texture, level, &sample, fixed, corner);
-            uint32_t weight = linear ? corner_weight(&sample, fixed, corner, share) : share;
-            UNROLLED_FOR(i, 4)
-            sums[i] =
-                weight ? __builtin_fmaf(as_float(texel.channels[i]), (float)weight / ONE, sums[i])
-                       : sums[i];
+            add_weighted(sums, texel,
+                         linear ? corner_weight(&sample, fixed, corner, share) : share);
         } while (++corner < corner_count);
     } while (depth % ONE && ++step < 2);
 
-    UNROLLED_FOR(i, 4)
-    channels[i] =
-        linear || depth % ONE ? as_bits(round_filtered(texture, sums[i])) : texel.channels[i];
+    UNROLLED_FOR (i, 4)
+        if (linear || depth % ONE)
+            texel.channels[i] = as_bits(round_filtered(texture, sums[i]));
+    return texel;
+}
+
+void __cupel_texture_sample(uint32_t *channels, uint64_t handle, uint32_t type, float x, float y,
+                            float z, uint32_t layer, float detail)
+{
+    Texture *texture = (Texture *)handle;
+    Sample sample = describe_sample(texture, type, x, y, z, layer);
+    Texel texel = !sample.is_cube && texture->flags & TEXTURE_PLAIN
+                      ? sample_plain(texture, &sample)
+                      : sample_any(texture, sample, detail);
+    UNROLLED_FOR (i, 4)
+        channels[i] = texel.channels[i];
 }
 
 void __cupel_texture_gather(uint32_t *channels, uint64_t handle, float x, float y, uint32_t channel)
@@ -260,11 +325,10 @@ void __cupel_texture_gather(uint32_t *channels, uint64_t handle, float x, float 
     Texture *texture = (Texture *)handle;
     Sample sample = describe_sample(texture, 2, x, y, 0, 0);
     int32_t fixed[3] = {0};
-    UNROLLED_FOR(axis, 2)
-    fixed[axis] = fixed_position(texture, texture->levels, &sample, axis, true);
+    UNROLLED_FOR (axis, 2)
+        fixed[axis] = fixed_position(texture, texture->levels, &sample, axis, true);
     /* The corners go round from (0, 1) to (0, 0). */
-    UNROLLED_FOR(i, 4)
-    {
+    UNROLLED_FOR (i, 4) {
         Texel texel = load_corner(texture, texture->levels, &sample, fixed, 0x0132u >> 4 * i & 3);
         channels[i] = channel & 2 ? texel.channels[2 + (channel & 1)] : texel.channels[channel & 1];
     }
@@ -278,8 +342,7 @@ INLINE float gradient_length(Texture *texture, const Sample *sample, const float
     if (sample->is_cube)
         cube_project(sample->face, point[0] + gradient[0], point[1] + gradient[1],
                      point[2] + gradient[2], moved);
-    UNROLLED_FOR(axis, 3)
-    {
+    UNROLLED_FOR (axis, 3) {
         if (axis >= count)
             continue;
         float change = sample->is_cube ? moved[axis] - sample->position[axis] : gradient[axis];

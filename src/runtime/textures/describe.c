@@ -193,14 +193,18 @@ static cudaError_t describe_sampling(TextureDescriptor *descriptor, const Texels
                          (blends_levels ? TEXTURE_LINEAR_LEVELS : 0) |
                          (sampling->seamlessCubemap ? TEXTURE_SEAMLESS : 0);
 
+    bool plain = !normalized && texels->level_count == 1 && descriptor->channel_bytes == 4;
     for (int axis = 0; axis < 3; axis++) {
         unsigned mode = sampling->addressMode[axis];
         if (mode > ADDRESS_BORDER)
             return cudaErrorInvalidValue;
         /* Only normalised coordinates repeat. */
-        descriptor->address_modes[axis] =
-            normalized || mode == ADDRESS_BORDER ? mode : ADDRESS_CLAMP;
+        if (!normalized && mode != ADDRESS_BORDER)
+            mode = ADDRESS_CLAMP;
+        descriptor->address_modes |= mode << 2 * axis;
+        plain &= mode == ADDRESS_CLAMP;
     }
+    descriptor->flags |= plain ? TEXTURE_PLAIN : 0;
 
     float last_level = (float)(texels->level_count - 1);
     descriptor->level_bias = sampling->mipmapLevelBias;

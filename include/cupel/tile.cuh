@@ -1,0 +1,99 @@
+/* cupel::warp_tile: a warp's tile of a matrix product, for cupel and for NVIDIA's nvcc (sm_80 on).
+ *
+ *     cupel::warp_tile<32, 32, 64, __half> tile;
+ *     tile.zero();
+ *     for (int k = 0; k < depth; k += 64)
+ *         tile.mma(a + k, lda, b + k, ldb);
+ *     tile.foreach_c([&](int row, int column, float &sum) { c[row * ldc + column] = sum; });
+ *
+ * All 32 lanes call each function together. The product is written as mma.sync, with the
+ * instructions that share a left operand together, which is the form that becomes matmul2d. */
+#ifndef CUPEL_TILE_CUH
+#define CUPEL_TILE_CUH
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+namespace cupel
+{
+/* T is __half or __nv_bfloat16. Sums are floats. */
+template <int M, int N, int K, class T> class warp_tile
+{
+    static_assert(M > 0 && N > 0 && K > 0 && M % 16 == 0 && N % 8 == 0 && K % 16 == 0,
+                  "M and K are multiples of 16, and N of 8");
+
+  public:
+    __device__ __forceinline__ void zero()
+    {
+        foreach_c([](int, int, float &sum) { sum = 0; });
+    }
+
+    /* Adds A times the transpose of B. A is M x K and B is N x K; their rows start `lda` and `ldb`
+     * elements apart, on multiples of 4 bytes. */
+    __device__ __forceinline__ void mma(const T *a, int lda, const T *b, int ldb)
+    {
+#pragma unroll
+        for (int k = 0; k < K; k += 16) {
+            uint2 right[N / 8];
+#pragma unroll
+            for (int j = 0; j < N / 8; j++)
+                right[j] = load_rows(b + k, 8 * j, ldb);
+#pragma unroll
+            for (int i = 0; i < M / 16; i++) {
+                uint2 upper = load_rows(a + k, 16 * i, lda),
+                      lower = load_rows(a + k, 16 * i + 8, lda);
+#pragma unroll
+                for (int j = 0; j < N / 8; j++)
+                    multiply(a, sums[i][j], upper, lower, right[j]);
+            }
+        }
+    }
+
+    /* Calls visit(row, column, sum) for each of this lane's sums, which it may change. */
+    template <class Visit> __device__ __forceinline__ void foreach_c(Visit &&visit)
+    {
+#pragma unroll
+        for (int slot = 0; slot < M * N / 32; slot++) {
+            int i = slot / 4 / (N / 8), j = slot / 4 % (N / 8), place = slot % 4;
+            visit(16 * i + place / 2 * 8 + lane() / 4, 8 * j + lane() % 4 * 2 + place % 2,
+                  sums[i][j][place]);
+        }
+    }
+
+  private:
+    float sums[M / 16][N / 8][4];
+
+    static __device__ __forceinline__ int lane()
+    {
+        unsigned index;
+        asm("mov.u32 %0, %%laneid;" : "=r"(index));
+        return index % 32;
+    }
+
+    /* This lane's two pairs of elements from 8 rows of 16. */
+    static __device__ __forceinline__ uint2 load_rows(const T *matrix, int first_row, int stride)
+    {
+        const T *pair = matrix + (long long)(first_row + lane() / 4) * stride + lane() % 4 * 2;
+        uint2 words;
+        memcpy(&words.x, __builtin_assume_aligned(pair, 4), 4);
+        memcpy(&words.y, __builtin_assume_aligned(pair + 8, 4), 4);
+        return words;
+    }
+
+#define CUPEL_TILE_MULTIPLY(Element, type)                                                    \
+    static __device__ __forceinline__ void multiply(const Element *, float *sum, uint2 upper, \
+                                                    uint2 lower, uint2 right)                 \
+    {                                                                                         \
+        asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." type "." type                   \
+                     ".f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"   \
+                     : "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])                 \
+                     : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(right.x),  \
+                       "r"(right.y));                                                         \
+    }
+    CUPEL_TILE_MULTIPLY(__half, "f16")
+    CUPEL_TILE_MULTIPLY(__nv_bfloat16, "bf16")
+#undef CUPEL_TILE_MULTIPLY
+};
+} // namespace cupel
+
+#endif
