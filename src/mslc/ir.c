@@ -77,6 +77,13 @@ void mslc_replace(LLVMValueRef instruction, LLVMValueRef value)
     LLVMInstructionEraseFromParent(instruction);
 }
 
+void mslc_answer(Arena *arena, LLVMModuleRef module, const char *question, bool value)
+{
+    MslcValues calls = mslc_calls(arena, LLVMGetNamedFunction(module, question));
+    FOR_EACH (call, calls)
+        mslc_replace(*call, LLVMConstInt(LLVMTypeOf(*call), value, false));
+}
+
 static unsigned attribute_kind(const char *name)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));

@@ -39,6 +39,8 @@ LLVMOpcode mslc_opcode(LLVMValueRef value);
 MslcValues mslc_calls(Arena *arena, LLVMValueRef function);
 /* Gives an instruction's uses to a value, and erases it. */
 void mslc_replace(LLVMValueRef instruction, LLVMValueRef value);
+/* Replaces each call of the function `question` with a constant. */
+void mslc_answer(Arena *arena, LLVMModuleRef module, const char *question, bool value);
 
 /* `index` is an LLVMAttributeIndex. */
 void mslc_add_attribute(LLVMValueRef function, unsigned index, const char *name, uint64_t value);

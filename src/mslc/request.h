@@ -22,6 +22,8 @@ typedef enum {
     MSLC_FLUSH_SUBNORMALS = 1 << 0,
     MSLC_CHECK_ACCESSES = 1 << 1, /* cpu: device memory is reached through the caller's hooks */
     MSLC_EMULATE_FP64 = 1 << 2,   /* cpu: do not bind the fp64 helpers to hardware doubles */
+    /* Cooperative tensors hold their elements in another order than M5's, as other GPUs do. */
+    MSLC_OTHER_TENSOR_LAYOUT = 1 << 3,
 } MslcFlag;
 
 typedef struct {

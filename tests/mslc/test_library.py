@@ -143,7 +143,8 @@ class Library(unittest.TestCase):
         source = f"""{msl.HEADER}
 #define COUNT 64
 struct Pair {{ int key, value; int sum() const {{ return key + value; }} }};
-kernel void turn(device Pair *pairs, device atomic_int *total, uint i [[thread_position_in_grid]]) {{
+kernel void turn(device Pair *pairs, device atomic_int *total,
+                 uint i [[thread_position_in_grid]]) {{
     threadgroup Pair staged[COUNT];
     staged[i] = pairs[i];
     threadgroup_barrier(mem_flags::mem_threadgroup);

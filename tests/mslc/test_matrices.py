@@ -57,10 +57,9 @@ kernel void lanes(device uint *out, uint2 t [[thread_position_in_threadgroup]],
 }}"""
         out = np.zeros((2, 32, 7), np.uint32)
         msl.run(source, "lanes", [1], [4, 16], out)
-        expected = [
-            [i + 32, i + 3 * (i < 29), i - 3 * (i > 2), i ^ 2, sum(range(i)), 0x9E3779B9, 4 * (i > 3)]
-            for i in range(32)
-        ]
+        i = np.arange(32)
+        moved = [i + 3 * (i < 29), i - 3 * (i > 2), i ^ 2]
+        expected = np.transpose([i + 32, *moved, i.cumsum() - i, i * 0 + 0x9E3779B9, 4 * (i > 3)])
         assert_array_equal(out, [expected, expected])
 
     def check_in_registers(

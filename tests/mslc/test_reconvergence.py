@@ -1,5 +1,5 @@
 """simd_* functions act on the lanes that structured control flow makes active. Seeded random
-programs of ifs, loops, breaks and returns are checked against a model that runs them under masks."""
+programs of ifs, loops, breaks and returns are checked against a model with masks."""
 
 import os
 import random
@@ -47,8 +47,9 @@ class Generator:
         first, second = (1 << self.random.randrange(8, 32) for _ in range(2))
         kind = self.random.randrange(4)
         if kind == 0:
-            return f"simd_xor(v) & {first}u", lambda s, m: m & bool(
-                np.bitwise_xor.reduce(s.values[m]) & first
+            return (
+                f"simd_xor(v) & {first}u",
+                lambda s, m: m & bool(np.bitwise_xor.reduce(s.values[m]) & first),
             )
         if kind == 1:
             # The volatile load keeps the two tests apart, as two ways into one block.
@@ -68,7 +69,9 @@ class Generator:
         return f"v = v * {factor}u + {text};", run
 
     def jump(self, in_loop: bool) -> Statement:
-        word = self.random.choice(["break", "break", "continue", "return"] if in_loop else ["return"])
+        word = self.random.choice(
+            ["break", "break", "continue", "return"] if in_loop else ["return"]
+        )
         bits = 3 << self.random.randrange(8, 31)
 
         def run(state: Simdgroup, mask: Mask) -> Mask:

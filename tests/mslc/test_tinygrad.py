@@ -1,4 +1,4 @@
-"""tinygrad's Metal renderer writes MSL that runs on Macs. mslc must accept it, and agree with numpy."""
+"""tinygrad's Metal renderer writes MSL that runs on Macs. On mslc it must agree with numpy."""
 
 import importlib
 import sys
@@ -82,7 +82,9 @@ class Tinygrad(unittest.TestCase):
         padded = np.pad(image, [(0, 0), (0, 0), (1, 1), (1, 1)])
         windows = np.lib.stride_tricks.sliding_window_view(padded, (3, 3), axis=(2, 3))
         expected = np.einsum("nchwij,ocij->nohw", windows, weights)
-        assert_allclose(tensor(image).conv2d(tensor(weights), padding=1).numpy(), expected, atol=1e-4)
+        assert_allclose(
+            tensor(image).conv2d(tensor(weights), padding=1).numpy(), expected, atol=1e-4
+        )
 
     def test_matrix_products(self) -> None:
         # Small integers are exact in every type, and so are their sums.

@@ -117,9 +117,9 @@ static void bind_target(const Program *program, const MslcRequest *request)
     const uint32_t *threads = request->threads;
     bool has_tiles = request->target == MSLC_TARGET_NVIDIA &&
                      threads[0] * threads[1] * threads[2] % SIMD_WIDTH == 0;
-    MslcValues calls = calls_to(program, "__mslc_has_tiles");
-    FOR_EACH (call, calls)
-        mslc_replace(*call, LLVMConstInt(LLVMTypeOf(*call), has_tiles, false));
+    mslc_answer(program->source.arena, program->module, "__mslc_has_tiles", has_tiles);
+    mslc_answer(program->source.arena, program->module, "__mslc_other_layout",
+                request->flags & MSLC_OTHER_TENSOR_LAYOUT);
 }
 
 static void bind_approximations(const Program *program, LLVMBuilderRef builder)

@@ -106,20 +106,13 @@ static bool link_library(Arena *arena, LLVMModuleRef module, Diagnostics *diagno
     return !failed && !LLVMLinkModules2(module, library);
 }
 
-static void answer(Arena *arena, LLVMModuleRef module, const char *question, bool value)
-{
-    MslcValues calls = mslc_calls(arena, LLVMGetNamedFunction(module, question));
-    FOR_EACH (call, calls)
-        mslc_replace(*call, LLVMConstInt(LLVMTypeOf(*call), value, false));
-}
-
 static void configure_functions(Arena *arena, const MslcKernel *kernel, bool renumbers)
 {
     static const char *const inherited[] = {"target-cpu", "target-features"};
     const unsigned whole = LLVMAttributeFunctionIndex;
     bool flushes = kernel->request->flags & MSLC_FLUSH_SUBNORMALS;
-    answer(arena, kernel->module, "nvidia_flushes", flushes);
-    answer(arena, kernel->module, "nvidia_renumbers", renumbers);
+    mslc_answer(arena, kernel->module, "nvidia_flushes", flushes);
+    mslc_answer(arena, kernel->module, "nvidia_renumbers", renumbers);
 
     MSLC_EACH_FUNCTION (function, kernel->module) {
         if (LLVMIsDeclaration(function))
