@@ -4,21 +4,15 @@
 #include "support/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static const struct {
     const char *name;
     bool (*open)(Device **device, DeviceError *error);
 } devices[] = {
-#ifdef HAVE_metal
     {"metal", metal_device_open},
-#endif
-#ifdef HAVE_cpu
     {"cpu", cpu_device_open},
-#endif
-#ifdef HAVE_nvidia
     {"nvidia", nvidia_device_open},
-#endif
-    {"", NULL},
 };
 
 bool device_fail(DeviceError *error, DeviceStatus status, const char *format, ...)
@@ -41,12 +35,34 @@ const char *device_chosen_name(void)
 #endif
 }
 
-bool device_open(Device **device, DeviceError *error)
+static bool read_memory_fraction(double *fraction, DeviceError *error)
 {
-    const char *name = device_chosen_name();
+    const char *text = setting("MEM_FRACTION");
+    char *end = NULL;
+    *fraction = text ? strtod(text, &end) : 0.97;
+    if (text && (*end || !(*fraction > 0 && *fraction <= 1)))
+        return device_fail(error, DEVICE_UNAVAILABLE,
+                           "CUPEL_MEM_FRACTION is '%s', and must be above 0 and at most 1", text);
+    return true;
+}
+
+static bool open_by_name(const char *name, Device **device, DeviceError *error)
+{
     for (size_t i = 0; i < COUNT_OF(devices); i++)
         if (string_equals(name, devices[i].name))
             return devices[i].open(device, error);
     return device_fail(error, DEVICE_UNAVAILABLE,
                        "CUPEL_DEVICE is '%s', which is none of metal, cpu and nvidia", name);
+}
+
+bool device_open(Device **device, DeviceError *error)
+{
+    double fraction;
+    if (!read_memory_fraction(&fraction, error) ||
+        !open_by_name(device_chosen_name(), device, error))
+        return false;
+    DeviceInfo *info = &(*device)->info;
+    info->memory_bytes = (uint64_t)((double)info->memory_bytes * fraction);
+    info->memory_bytes -= info->memory_bytes % info->page_bytes;
+    return true;
 }

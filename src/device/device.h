@@ -36,7 +36,7 @@ bool device_fail(DeviceError *error, DeviceStatus status, const char *format, ..
 
 typedef struct {
     char name[128];
-    uint64_t memory_bytes; /* the most that should be allocated */
+    uint64_t memory_bytes; /* the most to allocate; device_open applies CUPEL_MEM_FRACTION */
     uint64_t max_buffer_bytes;
     /* A GPU address is its CUDA pointer plus this multiple of 2^32. */
     uint64_t address_offset;

@@ -25,6 +25,7 @@ static cudaError_t meet(ApiNeed need)
     Context *context;
     TRY(api_choose_context(&context));
     TRY(context_activate(context));
+    context->used_by_runtime = true;
     return context->failure;
 }
 

@@ -153,6 +153,7 @@ void context_clear(Context *context)
     context->services = NULL;
     context->failure = cudaSuccess;
     context->peers = 0;
+    context->used_by_runtime = false;
 }
 
 void context_destroy(Context *context)
@@ -175,6 +176,12 @@ void contexts_clear_all(void)
 {
     for (Context *context = NULL; (context = context_next(context));)
         context_clear(context);
+}
+
+void contexts_wait_all(void)
+{
+    for (Context *context = NULL; (context = context_next(context));)
+        streams_wait_all(context);
 }
 
 cudaError_t context_fail(Context *context, cudaError_t status)

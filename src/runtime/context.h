@@ -23,6 +23,7 @@ struct CUctx_st {
     unsigned long long id;
     unsigned flags;
     unsigned retains;
+    bool used_by_runtime;
     HostServices *services; /* NULL while the context is not active */
     Stream *legacy;
     cudaError_t failure; /* once a kernel has failed, so does every use of the context */
@@ -60,6 +61,8 @@ cudaError_t context_activate(Context *context);
 void context_clear(Context *context);
 void context_destroy(Context *context);
 void contexts_clear_all(void);
+/* Blocks. */
+void contexts_wait_all(void);
 /* Starts with NULL, and ends with it. */
 Context *context_next(Context *previous);
 

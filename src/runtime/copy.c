@@ -252,8 +252,7 @@ cudaError_t copy_submit_between_devices(const Copy *copy, Order order)
 {
     if (order.asynchronous)
         return copy_submit(copy, order);
-    for (Context *context = NULL; (context = context_next(context));)
-        streams_wait_all(context);
+    contexts_wait_all();
     TRY(copy_submit(copy, order));
     return stream_synchronize(order.stream);
 }

@@ -99,10 +99,9 @@ cudaError_t function_available_shared(const Function *function, int blocks, int 
     return cudaSuccess;
 }
 
-cudaError_t function_get_parameter(const Function *function, size_t index, size_t *offset,
-                                   size_t *size)
+cudaError_t kernel_get_parameter(const Kernel *kernel, size_t index, size_t *offset, size_t *size)
 {
-    const ImageKernel *image = function->kernel->image;
+    const ImageKernel *image = kernel->image;
     if (!offset || index >= image->parameters.count)
         return cudaErrorInvalidValue;
     *offset = image->parameters.items[index].offset;

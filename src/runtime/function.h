@@ -15,7 +15,6 @@ cudaError_t function_occupancy(const Function *function, int threads, size_t sha
                                unsigned flags, int *blocks);
 cudaError_t function_available_shared(const Function *function, int blocks, int threads,
                                       size_t *shared_bytes);
-cudaError_t function_get_parameter(const Function *function, size_t index, size_t *offset,
-                                   size_t *size);
+cudaError_t kernel_get_parameter(const Kernel *kernel, size_t index, size_t *offset, size_t *size);
 
 #endif

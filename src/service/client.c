@@ -107,3 +107,25 @@ bool service_build(Arena *arena, const MslcRequest *request, Bytes *artifact, bo
     mslc_request_write(&encoded, request);
     return answer(&encoded, NULL, artifact, cached, diagnostics);
 }
+
+bool service_assemble(Arena *arena, const char *name, Bytes ptx, bool relocatable, Bytes *unit,
+                      Diagnostics *diagnostics)
+{
+    bool cached;
+    Text request = start_request(arena, REQUEST_ASSEMBLE);
+    wire_put_string(&request, name);
+    wire_put_bytes(&request, ptx);
+    wire_put_u32(&request, relocatable);
+    return answer(&request, NULL, unit, &cached, diagnostics);
+}
+
+bool service_link(Arena *arena, const Bytes *units, size_t unit_count, Bytes *image,
+                  Diagnostics *diagnostics)
+{
+    bool cached;
+    Text request = start_request(arena, REQUEST_LINK);
+    wire_put_u32(&request, (uint32_t)unit_count);
+    for (size_t i = 0; i < unit_count; i++)
+        wire_put_bytes(&request, units[i]);
+    return answer(&request, NULL, image, &cached, diagnostics);
+}

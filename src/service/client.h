@@ -15,6 +15,12 @@ bool service_translate(Arena *arena, const Image *image, const char *kernel_name
 bool service_build(Arena *arena, const MslcRequest *request, Bytes *artifact, bool *cached,
                    Diagnostics *diagnostics);
 
+/* As compiler_compile_ptx and compiler_link_image. */
+bool service_assemble(Arena *arena, const char *name, Bytes ptx, bool relocatable, Bytes *unit,
+                      Diagnostics *diagnostics);
+bool service_link(Arena *arena, const Bytes *units, size_t unit_count, Bytes *image,
+                  Diagnostics *diagnostics);
+
 /* The folder of the kernel cache, which need not exist yet, or NULL if there is none. */
 const char *service_cache_directory(Arena *arena);
 

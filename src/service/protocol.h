@@ -12,6 +12,8 @@ enum { PROTOCOL_VERSION = 1 };
 typedef enum {
     REQUEST_TRANSLATE, /* kernel name, Variant, image; gives a Translation */
     REQUEST_BUILD,     /* an MslcRequest; gives the artifact */
+    REQUEST_ASSEMBLE,  /* name, PTX, whether it is relocatable; gives a unit */
+    REQUEST_LINK,      /* units; gives an image */
 } RequestKind;
 
 /* Neither raises SIGPIPE when the other end is a socket that has closed. */

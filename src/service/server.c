@@ -1,6 +1,7 @@
 #include "service/server.h"
 
 #include "compiler/compiler.h"
+#include "compiler/ptx/units.h"
 #include "mslc/mslc.h"
 #include "service/protocol.h"
 
@@ -49,6 +50,34 @@ static bool build(Arena *arena, WireReader *request, Bytes *result, Diagnostics 
     return mslc_build(arena, &decoded, result, diagnostics);
 }
 
+/* The copy is aligned, and followed by a zero byte. */
+static Bytes get_copy(Arena *arena, WireReader *request)
+{
+    Bytes bytes = wire_get_bytes(request);
+    return (Bytes){arena_copy(arena, bytes.data, bytes.size), bytes.size};
+}
+
+static bool assemble(Arena *arena, WireReader *request, Bytes *result, Diagnostics *diagnostics)
+{
+    const char *name = wire_get_string(request);
+    Bytes text = get_copy(arena, request);
+    UnitOptions options = {.relocatable = wire_get_u32(request)};
+    if (request->failed)
+        return malformed(diagnostics);
+    return compiler_compile_ptx(arena, name, text, &options, result, diagnostics);
+}
+
+static bool link_units(Arena *arena, WireReader *request, Bytes *result, Diagnostics *diagnostics)
+{
+    uint32_t count = wire_get_count(request);
+    Bytes *units = ARENA_NEW(arena, Bytes, count);
+    for (uint32_t i = 0; i < count; i++)
+        units[i] = get_copy(arena, request);
+    if (request->failed)
+        return malformed(diagnostics);
+    return compiler_link_image(arena, units, count, result, diagnostics);
+}
+
 static bool carry_out(Arena *arena, Bytes message, Bytes *result, Diagnostics *diagnostics)
 {
     WireReader request = {.rest = message};
@@ -57,6 +86,8 @@ static bool carry_out(Arena *arena, Bytes message, Bytes *result, Diagnostics *d
     switch (wire_get_u32(&request)) {
     case REQUEST_TRANSLATE: return translate(arena, &request, result, diagnostics);
     case REQUEST_BUILD: return build(arena, &request, result, diagnostics);
+    case REQUEST_ASSEMBLE: return assemble(arena, &request, result, diagnostics);
+    case REQUEST_LINK: return link_units(arena, &request, result, diagnostics);
     default: return malformed(diagnostics);
     }
 }

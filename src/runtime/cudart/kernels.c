@@ -112,7 +112,8 @@ cudaError_t cudaFuncGetName(const char **name, const void *kernel)
 cudaError_t cudaFuncGetParamInfo(const void *kernel, size_t index, size_t *offset, size_t *size)
 {
     Function *function;
-    return WITH_FUNCTION(kernel, function, function_get_parameter(function, index, offset, size));
+    return WITH_FUNCTION(kernel, function,
+                         kernel_get_parameter(function->kernel, index, offset, size));
 }
 
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t *result, const void *kernel)
