@@ -242,8 +242,8 @@ static void lower_load_or_store(Lowering *lowering, LLVMValueRef atomic)
         return;
     const char *name = routine(lowering, loads ? "load" : "store", bits);
     if (!name) {
-        LLVMSetOrdering(atomic, LLVMAtomicOrderingNotAtomic);
         LLVMSetAtomicSingleThread(atomic, false);
+        LLVMSetOrdering(atomic, LLVMAtomicOrderingNotAtomic);
         LLVMSetVolatile(atomic, true);
         return;
     }

@@ -160,9 +160,13 @@ static void print_kernel(Printer *printer, Text *out, const char *name)
                 name);
     if (compilation->translation.features & KERNEL_USES_DYNAMIC_SHARED)
         text_add(out, "    threadgroup uchar *dynamic_memory [[threadgroup(0)]],\n");
-    text_add(out, "    uint3 group [[threadgroup_position_in_grid]],\n"
-                  "    uint thread_index [[thread_index_in_threadgroup]],\n"
-                  "    uint lane [[thread_index_in_simdgroup]])\n{\n");
+    text_add(out, "    uint3 group [[threadgroup_position_in_grid]],\n");
+    text_add(out, printer->renumbered ? "    uint metal_index [[thread_index_in_threadgroup]],\n"
+                                        "    uint metal_lane [[thread_index_in_simdgroup]])\n{\n"
+                                        "    uint lane = cu::cuda_lane(metal_lane);\n"
+                                        "    uint thread_index = (metal_index & ~31u) | lane;\n"
+                                      : "    uint thread_index [[thread_index_in_threadgroup]],\n"
+                                        "    uint lane [[thread_index_in_simdgroup]])\n{\n");
     text_add(out, text_string(&printer->shared_variables));
     text_add(out, "    constant uchar *launch = (constant uchar *)arguments.words;\n");
     /* Apple marks the parameter noalias, and has moved loads through it across barriers. */
@@ -184,14 +188,26 @@ static void print_heading(Printer *printer, Text *out)
              compiler_demangle(printer->arena, printer->compilation->image_kernel->name);
          *c && out->size < 400; c++)
         text_append(out, *c >= ' ' && *c <= '~' && *c != '\\' && *c != '?' ? c : "_", 1);
-    text_format(
-        out,
-        "\n#include <metal_stdlib>\nusing namespace metal;\n#pragma METAL fp contract(off)\n\n"
-        "constant uint cu_block_x [[function_constant(%d)]];\n"
-        "constant uint cu_block_y [[function_constant(%d)]];\n"
-        "constant uint cu_block_z [[function_constant(%d)]];\n"
-        "constant uint cu_address_offset [[function_constant(%d)]];\n\n",
-        CONSTANT_BLOCK_X, CONSTANT_BLOCK_Y, CONSTANT_BLOCK_Z, CONSTANT_ADDRESS_OFFSET);
+    text_add(out, "\n#include <metal_stdlib>\n");
+    if (printer->compilation->translation.language >= 400)
+        text_add(out, "#include <MetalPerformancePrimitives/MetalPerformancePrimitives.h>\n");
+    text_format(out,
+                "using namespace metal;\n#pragma METAL fp contract(off)\n\n"
+                "constant uint cu_block_x [[function_constant(%d)]];\n"
+                "constant uint cu_block_y [[function_constant(%d)]];\n"
+                "constant uint cu_block_z [[function_constant(%d)]];\n"
+                "constant uint cu_address_offset [[function_constant(%d)]];\n\n",
+                CONSTANT_BLOCK_X, CONSTANT_BLOCK_Y, CONSTANT_BLOCK_Z, CONSTANT_ADDRESS_OFFSET);
+}
+
+static bool uses_matrix_hardware(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        if (LLVMGetFirstUse(function) && (string_starts_with(ir_name(function), "__msl_matrix_") ||
+                                          string_starts_with(ir_name(function), "__msl_tensor_")))
+            return true;
+    return false;
 }
 
 void print_msl(Compilation *compilation)
@@ -207,6 +223,7 @@ void print_msl(Compilation *compilation)
         .helpers.arena = arena,
         .shared_variables.arena = arena,
         .coherent = ir_calls_to(arena, compilation->module, "__msl_fence_device").count,
+        .renumbered = uses_matrix_hardware(compilation->module),
     };
     const char *entry = unique_name(&printer, "cu_kernel_", compilation->image_kernel->name);
     Text code = {.arena = arena}, source = {.arena = arena};

@@ -66,6 +66,11 @@ static Constant integer(uint64_t bits, bool is_unsigned)
     return (Constant){{.kind = OPERAND_INTEGER, .bits = bits}, is_unsigned};
 }
 
+static Constant truth(bool value)
+{
+    return integer(value ? 1 : 0, false);
+}
+
 static Constant real(double value)
 {
     Constant constant = {.value.kind = OPERAND_DOUBLE};
@@ -115,17 +120,17 @@ static Constant apply(PtxLexer *lexer, Operator sign, Constant left, Constant ri
     bool is_unsigned = left.is_unsigned || right.is_unsigned;
     bool less = is_unsigned ? a < b : (int64_t)a < (int64_t)b;
     switch (sign) {
-    case OPERATOR_EITHER: return integer(a || b, false);
-    case OPERATOR_BOTH: return integer(a && b, false);
+    case OPERATOR_EITHER: return truth(a || b);
+    case OPERATOR_BOTH: return truth(a && b);
     case OPERATOR_OR: return integer(a | b, is_unsigned);
     case OPERATOR_XOR: return integer(a ^ b, is_unsigned);
     case OPERATOR_AND: return integer(a & b, is_unsigned);
-    case OPERATOR_EQUAL: return integer(a == b, false);
-    case OPERATOR_UNEQUAL: return integer(a != b, false);
-    case OPERATOR_LESS: return integer(less, false);
-    case OPERATOR_GREATER: return integer(!less && a != b, false);
-    case OPERATOR_AT_MOST: return integer(less || a == b, false);
-    case OPERATOR_AT_LEAST: return integer(!less, false);
+    case OPERATOR_EQUAL: return truth(a == b);
+    case OPERATOR_UNEQUAL: return truth(a != b);
+    case OPERATOR_LESS: return truth(less);
+    case OPERATOR_GREATER: return truth(!less && a != b);
+    case OPERATOR_AT_MOST: return truth(less || a == b);
+    case OPERATOR_AT_LEAST: return truth(!less);
     case OPERATOR_LEFT: return integer(a << b % 64, left.is_unsigned);
     case OPERATOR_RIGHT:
         return integer(left.is_unsigned ? a >> b % 64 : (uint64_t)((int64_t)a >> b % 64),
@@ -181,7 +186,7 @@ static Constant parse_unary(PtxLexer *lexer)
     } else if (ptx_accept(lexer, "~")) {
         result = integer(~integer_bits(lexer, parse_unary(lexer)), true);
     } else if (ptx_accept(lexer, "!")) {
-        result = integer(!integer_bits(lexer, parse_unary(lexer)), false);
+        result = truth(!integer_bits(lexer, parse_unary(lexer)));
     } else if (!ptx_accept(lexer, "(")) {
         result = parse_literal(lexer);
     } else if (ptx_at(lexer, ".s64") || ptx_at(lexer, ".u64")) {
