@@ -30,8 +30,9 @@ typedef struct {
     UnitOptions unit;
     const char *workspace; /* the folder of intermediate files */
     Map workspace_names;
-    StringList gcc_only_flags; /* host flags that clang has refused */
-    int failure_status;        /* 1, or 2 once a source is at fault */
+    StringList gcc_only_flags;      /* host flags that clang has refused */
+    const char *precompiled_header; /* of the implicit headers, or NULL */
+    int failure_status;             /* 1, or 2 once a source is at fault */
 } Build;
 
 /* Takes parsed options. On success, build_finish must follow. */

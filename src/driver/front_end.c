@@ -211,6 +211,18 @@ static bool collect(Build *build, Source *source, const Pass *passes, Bytes *dev
            (!host || build_read(build, passes[SIDE_HOST].output, host));
 }
 
+/* One that is stale or damaged is removed, and the next compilation makes another. */
+static bool drop_precompiled_header(Build *build, const Pass *pass)
+{
+    const char *path = build->precompiled_header;
+    if (!path || !pass->status ||
+        (pass->status == 1 && !strstr(pass->log, "precompiled") && !strstr(pass->log, path)))
+        return false;
+    unlink(path);
+    build->precompiled_header = NULL;
+    return true;
+}
+
 bool front_end_compile(Build *build, Source *source, Bytes *device, Bytes *host)
 {
     size_t count = host ? SIDE_COUNT : 1;
@@ -223,10 +235,14 @@ bool front_end_compile(Build *build, Source *source, Bytes *device, Bytes *host)
     do {
         for (Side side = 0; side < count; side++) {
             passes[side].command = compiler_command(build, source, &passes[side]);
+            if (build->precompiled_header)
+                WORDS_ADD(build->arena, &passes[side].command, "-Xclang", "-include-pch", "-Xclang",
+                          build->precompiled_header);
             add_source(build, &passes[side].command, source, side);
         }
         run_passes(build, passes, count);
-    } while (command_drop_refused_flags(build, passes[count - 1].log));
+    } while (command_drop_refused_flags(build, passes[count - 1].log) ||
+             drop_precompiled_header(build, passes));
     /* Status 1 is clang's verdict on the source; anything else is a failure of clang. */
     if (passes[SIDE_DEVICE].status == 1 || passes[SIDE_HOST].status == 1)
         mend_passes(build, source, passes, count);

@@ -29,6 +29,7 @@ static const struct {
      "Check MSL by Apple's rules, and with --policy by cupel's own too", tool_check},
     {"doctor", "[--report [FILE]]", "Check the installation, and try the device", doctor},
     {"serve", "", "Compile kernels for a running program, which starts this itself", serve},
+    {"rtc", "", "Compile one program for NVRTC, which starts this itself", tool_rtc},
 };
 
 static void print_usage(FILE *stream)
