@@ -17,6 +17,15 @@ extern "C" {
 void library_unsupported(const char *function, const char *what_format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Defines an entry point that exists only for programs to link against. It is weak, which keeps it
+ * out of `cupel surface`. The file must allow unused parameters. */
+#define LIBRARY_REFUSAL(Status, not_supported, name, parameters) \
+    __attribute__((weak)) Status name parameters                 \
+    {                                                            \
+        library_unsupported(#name, "this call");                 \
+        return not_supported;                                    \
+    }
+
 /* Answers a library's GetProperty. Returns false, and writes nothing, for a bad argument. */
 bool library_version_part(libraryPropertyType part, int major, int minor, int patch, int *out);
 
