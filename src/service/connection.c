@@ -5,11 +5,9 @@
 #include "support/settings.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 /* The compiler ends by itself when the socket closes, so nothing is needed at exit. */
@@ -20,23 +18,6 @@ static struct {
     int socket;
 } compiler = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* Both ends close on exec, and lie above the standard streams even where those are closed. */
-static bool open_sockets(int ends[2])
-{
-    int opened[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, opened) != 0)
-        return false;
-    for (int i = 0; i < 2; i++)
-        ends[i] = fcntl(opened[i], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    close(opened[0]);
-    close(opened[1]);
-    if (ends[0] >= 0 && ends[1] >= 0)
-        return true;
-    if (ends[0] >= 0)
-        close(ends[0]);
-    return false;
-}
-
 static bool start(Arena *arena, Diagnostics *diagnostics)
 {
     const char *words[] = {toolkit_path(arena, "bin/cupel"), "serve"};
@@ -45,7 +26,7 @@ static bool start(Arena *arena, Diagnostics *diagnostics)
         fprintf(stderr, "cupel: starting %s\n", process_command_text(arena, command));
 
     int ends[2];
-    if (!open_sockets(ends))
+    if (!process_open_channel(ends))
         return diagnose_error(diagnostics, NO_LOCATION, "cannot connect to the compiler: %s",
                               strerror(errno));
     pid_t process = process_start(command, (ProcessStreams){ends[1], ends[1], -1});

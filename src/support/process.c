@@ -1,14 +1,14 @@
 #include "support/process.h"
 
-#include "support/file.h"
 #include "support/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -60,38 +60,89 @@ int process_wait(pid_t process)
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-static bool read_from_start(Arena *arena, int descriptor, Bytes *contents)
+bool process_open_channel(int ends[2])
 {
-    return lseek(descriptor, 0, SEEK_SET) == 0 && file_read_descriptor(arena, descriptor, contents);
+#ifdef SOCK_CLOEXEC
+    const int type = SOCK_STREAM | SOCK_CLOEXEC;
+#else
+    const int type = SOCK_STREAM;
+#endif
+    int opened[2];
+    if (socketpair(AF_UNIX, type, 0, opened) != 0)
+        return false;
+    for (int i = 0; i < 2; i++)
+        ends[i] = fcntl(opened[i], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(opened[0]);
+    close(opened[1]);
+    if (ends[0] >= 0 && ends[1] >= 0)
+        return true;
+    if (ends[0] >= 0)
+        close(ends[0]);
+    return false;
 }
 
-/* Nameless files stand in for pipes: nothing can block, and nothing is left behind. */
+/* Both move what they can without blocking, and give false once their stream has ended. */
+static bool feed(int descriptor, Bytes *input)
+{
+    ssize_t count = send(descriptor, input->data, input->size, MSG_NOSIGNAL);
+    if (count < 0)
+        return errno == EINTR || errno == EAGAIN;
+    *input = (Bytes){input->data + count, input->size - (size_t)count};
+    return input->size > 0;
+}
+
+static bool gather(int descriptor, Text *text)
+{
+    char piece[1 << 16];
+    ssize_t count = read(descriptor, piece, sizeof piece);
+    if (count > 0)
+        text_append(text, piece, (size_t)count);
+    return count > 0 || (count < 0 && errno == EINTR);
+}
+
+/* Closes the descriptors, which lead to the child's three standard streams. */
+static void converse(const int descriptors[3], Bytes input, Text texts[3])
+{
+    struct pollfd streams[3];
+    for (int i = 0; i < 3; i++)
+        streams[i] = (struct pollfd){descriptors[i], i ? POLLIN : POLLOUT, 0};
+    fcntl(descriptors[0], F_SETFL, O_NONBLOCK);
+    for (int open = 3; open;) {
+        if (poll(streams, 3, -1) < 0)
+            continue;
+        for (int i = 0; i < 3; i++) {
+            if (!streams[i].revents ||
+                (i ? gather(streams[i].fd, &texts[i]) : feed(streams[i].fd, &input)))
+                continue;
+            close(streams[i].fd);
+            streams[i].fd = -1;
+            open--;
+        }
+    }
+}
+
+/* No file is involved, so a full or read-only disk does not matter. */
 int process_capture(Arena *arena, StringList command, Bytes input, Bytes *output, Bytes *errors)
 {
-    *output = *errors = string_bytes("");
-    FILE *files[3];
-    int descriptors[3];
-    bool ready = true;
-    for (int i = 0; i < 3; i++) {
-        files[i] = tmpfile();
-        descriptors[i] = files[i] ? fileno(files[i]) : -1;
-        ready = ready && descriptors[i] >= 0 && fcntl(descriptors[i], F_SETFD, FD_CLOEXEC) == 0;
-    }
-    ProcessStreams streams = {descriptors[0], descriptors[1], descriptors[2]};
-    int status = -1;
-    if (ready && file_write_descriptor(streams.input, input) &&
-        lseek(streams.input, 0, SEEK_SET) == 0)
-        status = process_wait(process_start(command, streams));
-    if (status >= 0 && !(read_from_start(arena, streams.output, output) &&
-                         read_from_start(arena, streams.errors, errors)))
-        status = -1;
-
+    int ends[3][2], opened = 0;
+    while (opened < 3 && process_open_channel(ends[opened]))
+        opened++;
+    pid_t process =
+        opened == 3 ? process_start(command, (ProcessStreams){ends[0][1], ends[1][1], ends[2][1]})
+                    : -1;
     int cause = errno;
-    for (int i = 0; i < 3; i++)
-        if (files[i])
-            fclose(files[i]);
+    for (int i = 0; i < opened; i++) {
+        close(ends[i][1]);
+        if (process < 0)
+            close(ends[i][0]);
+    }
+    Text texts[3] = {{0}, {.arena = arena}, {.arena = arena}};
+    if (process >= 0)
+        converse((int[]){ends[0][0], ends[1][0], ends[2][0]}, input, texts);
+    *output = text_bytes(&texts[1]);
+    *errors = text_bytes(&texts[2]);
     errno = cause;
-    return status;
+    return process_wait(process);
 }
 
 char *process_command_text(Arena *arena, StringList command)

@@ -13,6 +13,9 @@ typedef struct {
 
 #define PROCESS_INHERIT ((ProcessStreams){-1, -1, -1})
 
+/* Two connected sockets. Both close on exec, and lie above the standard streams even where those
+ * are closed. */
+bool process_open_channel(int ends[2]);
 /* The first word is looked up on PATH. Returns -1, with errno set, if it cannot be started. */
 pid_t process_start(StringList command, ProcessStreams streams);
 /* The exit status, 128 plus the signal that ended the process, or -1. */
