@@ -57,9 +57,10 @@ nvrtcResult nvrtcGetPTX(nvrtcProgram prog, char *ptx);
 /* Empty unless the architecture is a real one, such as sm_89. */
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram prog, size_t *cubinSizeRet);
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram prog, char *cubin);
-/* Always empty: -dlto and -optix-ir are refused. */
+/* Empty without -dlto. nvJitLink takes it. */
 nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram prog, size_t *LTOIRSizeRet);
 nvrtcResult nvrtcGetLTOIR(nvrtcProgram prog, char *LTOIR);
+/* Always empty: -optix-ir is refused. */
 nvrtcResult nvrtcGetOptiXIRSize(nvrtcProgram prog, size_t *optixirSizeRet);
 nvrtcResult nvrtcGetOptiXIR(nvrtcProgram prog, char *optixir);
 

@@ -5,7 +5,7 @@ add_subdirectory(forwarder)
 file(GLOB sources CONFIGURE_DEPENDS *.c mend/*.c)
 cupel_component(driver ${sources})
 target_link_libraries(cupel_driver PUBLIC cupel_compiler cupel_device cupel_image cupel_llvm
-    cupel_mslc cupel_rtc_protocol)
+    cupel_mslc cupel_rtc_protocol cupel_service_server)
 
 foreach(program nvcc cupel)
     add_executable(${program} main/${program}.c)

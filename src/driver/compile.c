@@ -114,7 +114,8 @@ static bool complete_host(Build *build, const Source *source, Bytes device_code,
 bool compile_object(Build *build, Source *source, const char *output)
 {
     Bytes device_code, host;
-    if (!compile_sides(build, source, build->unit.relocatable ? FORM_RELOCATABLE : FORM_IMAGE,
+    DeviceForm whole = build->options.via_ptx ? FORM_PTX : FORM_IMAGE;
+    if (!compile_sides(build, source, build->unit.relocatable ? FORM_RELOCATABLE : whole,
                        &device_code, &host))
         return false;
 

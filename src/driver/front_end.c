@@ -236,7 +236,8 @@ bool front_end_compile(Build *build, Source *source, Bytes *device, Bytes *host)
         for (Side side = 0; side < count; side++) {
             passes[side].command = compiler_command(build, source, &passes[side]);
             if (build->precompiled_header)
-                WORDS_ADD(build->arena, &passes[side].command, "-Xclang", "-include-pch", "-Xclang",
+                WORDS_ADD(build->arena, &passes[side].command, "-Xclang",
+                          "-fmodules-validate-system-headers", "-Xclang", "-include-pch", "-Xclang",
                           build->precompiled_header);
             add_source(build, &passes[side].command, source, side);
         }

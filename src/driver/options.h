@@ -46,7 +46,7 @@ typedef struct {
 
     StringList architectures; /* every virtual architecture named, as the user spelled it */
     const char *architecture;
-    bool fast_math;
+    bool fast_math, via_ptx;
     const char *relocatable, *fused_multiply_add, *flush, *precise_division, *precise_sqrt, *fp64;
 
     bool shared, no_device_link;

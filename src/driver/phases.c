@@ -36,13 +36,6 @@ static InputKind input_kind(const Options *options, const char *path)
     return string_equals(options->language, "c") ? INPUT_C : INPUT_CXX;
 }
 
-static bool is_same_file(const char *left, const char *right)
-{
-    struct stat first, second;
-    return stat(left, &first) == 0 && stat(right, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static bool check_inputs(const Options *options)
 {
     if (!options->inputs.count)
@@ -56,7 +49,7 @@ static bool check_inputs(const Options *options)
             return report_fatal("Don't know what to do with '%s'", *input);
         if (!options->dry_run && access(*input, R_OK) != 0)
             return report_fatal("Could not open input file '%s': %s", *input, strerror(errno));
-        if (options->output && is_same_file(*input, options->output))
+        if (options->output && file_is_same(*input, options->output))
             return report_fatal("The output would overwrite input file '%s'", *input);
         bool makes_module = options->phase == PHASE_FATBIN || options->phase == PHASE_CUBIN;
         if (kind == INPUT_PTX && !makes_module)

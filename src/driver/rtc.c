@@ -1,4 +1,4 @@
-/* `cupel rtc`: one compilation for NVRTC. nvrtc/protocol.h says what goes in and out. */
+/* `cupel rtc`: NVRTC's compiler process. nvrtc/protocol.h says what goes in and out. */
 #include "driver/tools.h"
 
 #include "compiler/ptx/units.h"
@@ -6,7 +6,10 @@
 #include "driver/compile.h"
 #include "driver/precompiled.h"
 #include "nvrtc/protocol.h"
+#include "service/server.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -21,7 +24,7 @@ static const char ignored_options[] =
 
 typedef struct {
     StringList for_nvcc, macros;
-    bool default_device;
+    bool default_device, for_linking;
 } RtcOptions;
 
 static bool is_named(const char *word, const char *name)
@@ -47,6 +50,8 @@ static void sort_option(Arena *arena, const char *word, RtcOptions *options)
     bool is_false = string_ends_with(word, "=false");
     if (is_named(word, "default-device") || is_named(word, "device-as-default-execution-space"))
         options->default_device = true;
+    else if (is_named(word, "dlto") || is_named(word, "dlink-time-opt"))
+        options->for_linking = true;
     else if (is_named(word, "builtin-move-forward") && is_false)
         LIST_PUSH(arena, &options->macros, "__CUPEL_NO_MOVE_FORWARD__");
     else if (is_named(word, "builtin-initializer-list") && is_false)
@@ -66,11 +71,10 @@ static bool parse_options(Arena *arena, StringList words, RtcOptions *sorted, Op
 {
     WORDS_ADD(arena, &sorted->for_nvcc, "-forward-unknown-opts", "-arch=compute_75",
               "-extended-lambda", "-expt-relaxed-constexpr");
-    FOR_EACH (word, words) {
-        if (is_named(*word, "dlto") || is_named(*word, "dlink-time-opt"))
-            return report_fatal("'%s' is not supported; load the PTX or the cubin", *word);
+    FOR_EACH (word, words)
         sort_option(arena, *word, sorted);
-    }
+    if (sorted->for_linking)
+        LIST_PUSH(arena, &sorted->for_nvcc, "-rdc=true");
     unsetenv("NVCC_PREPEND_FLAGS");
     unsetenv("NVCC_APPEND_FLAGS");
     if (!options_parse(arena, sorted->for_nvcc, options))
@@ -149,8 +153,9 @@ static bool lower_names(Arena *arena, const RtcRequest *request, Bytes bitcode, 
     return !diagnostics->errors;
 }
 
-/* A relocatable program's cubin is its PTX, which the driver's linker takes under either name. */
-static bool make_code(Build *build, Bytes bitcode, RtcAnswer *answer, Diagnostics *diagnostics)
+/* A relocatable program's cubin and LTO IR are its PTX, which the linkers take under any name. */
+static bool make_code(Build *build, Bytes bitcode, bool for_linking, RtcAnswer *answer,
+                      Diagnostics *diagnostics)
 {
     Arena *arena = build->arena;
     Bytes unit;
@@ -158,10 +163,15 @@ static bool make_code(Build *build, Bytes bitcode, RtcAnswer *answer, Diagnostic
     if (!compiler_compile_unit(arena, bitcode, &build->unit, &unit, diagnostics) ||
         !compiler_print_ptx(arena, unit, &ptx, diagnostics))
         return false;
-    answer->ptx = (Bytes){(const uint8_t *)ptx, strlen(ptx) + 1};
+    Bytes terminated = {(const uint8_t *)ptx, strlen(ptx) + 1};
+    if (for_linking) {
+        answer->lto = terminated;
+        return true;
+    }
+    answer->ptx = string_bytes(ptx);
     if (!string_starts_with(build->options.architecture, "sm_"))
         return true;
-    answer->cubin = answer->ptx;
+    answer->cubin = terminated;
     return build->unit.relocatable ||
            compiler_link_image(arena, &unit, 1, &answer->cubin, diagnostics);
 }
@@ -183,10 +193,10 @@ static bool set_up_preprocessor(Build *build, const RtcRequest *request, StringL
     FOR_EACH (macro, macros)
         if (concerns_built_ins(*macro))
             WORDS_ADD(arena, flags, "-D", *macro);
-    const char *header = toolkit_path(arena, "include/cupel/rtc.h");
-    build->precompiled_header = precompiled_header(build, header);
-    WORDS_ADD(arena, flags, "-include", header, "-I", build->workspace, "-iquote",
-              path_parent(arena, request->name));
+    WORDS_ADD(arena, flags, "-include", toolkit_path(arena, "include/cupel/rtc.h"));
+    precompiled_add_wanted(arena, request->source, request->header_names, users, flags);
+    build->precompiled_header = precompiled_header(build);
+    WORDS_ADD(arena, flags, "-I", build->workspace, "-iquote", path_parent(arena, request->name));
     FOR_EACH (macro, macros)
         if (!concerns_built_ins(*macro))
             WORDS_ADD(arena, flags, "-D", *macro);
@@ -194,7 +204,8 @@ static bool set_up_preprocessor(Build *build, const RtcRequest *request, StringL
     return write_headers(build, request, flags);
 }
 
-static RtcStatus compile(Build *build, const RtcRequest *request, const RtcOptions *options)
+static RtcStatus compile(Build *build, const RtcRequest *request, const RtcOptions *options,
+                         RtcAnswer *answer)
 {
     Arena *arena = build->arena;
     const char *path = build_intermediate(build, "cupel-program", ".cu");
@@ -206,24 +217,22 @@ static RtcStatus compile(Build *build, const RtcRequest *request, const RtcOptio
     Bytes bitcode;
     if (!front_end_compile(build, &source, &bitcode, NULL))
         return build->failure_status == RTC_BAD_SOURCE ? RTC_BAD_SOURCE : RTC_FAILED;
-    RtcAnswer answer = {0};
     Diagnostics diagnostics = {.text.arena = arena};
-    bool compiled = lower_names(arena, request, bitcode, &answer, &diagnostics) &&
-                    make_code(build, bitcode, &answer, &diagnostics);
+    bool compiled = lower_names(arena, request, bitcode, answer, &diagnostics) &&
+                    make_code(build, bitcode, options->for_linking, answer, &diagnostics);
     report_diagnostics(&diagnostics);
-    if (!compiled)
-        return RTC_BAD_SOURCE;
-    return build_write(build, NULL, rtc_answer_write(arena, &answer)) ? RTC_COMPILED : RTC_FAILED;
+    return compiled ? RTC_COMPILED : RTC_BAD_SOURCE;
 }
 
-int tool_rtc(Arena *arena, StringList words)
+static RtcStatus carry_out(Arena *arena, Bytes message, RtcAnswer *answer)
 {
-    report_as("nvrtc");
-    Bytes input;
     RtcRequest request;
-    if (words.count || isatty(STDIN_FILENO) || !file_read_descriptor(arena, STDIN_FILENO, &input) ||
-        !rtc_request_read(arena, input, &request))
-        return !report_fatal("'rtc' takes a request from libnvrtc on its standard input");
+    if (!rtc_request_read(arena, message, &request)) {
+        report_fatal("libnvrtc and the compiler are of different releases; check CUPEL_ROOT");
+        return RTC_FAILED;
+    }
+    if (chdir(request.folder) != 0)
+        report_warning("Could not enter '%s': %s", request.folder, strerror(errno));
 
     RtcOptions sorted = {0};
     Options options;
@@ -234,7 +243,31 @@ int tool_rtc(Arena *arena, StringList words)
     Build build;
     if (!build_start(&build, arena, &options))
         return RTC_FAILED;
-    RtcStatus status = compile(&build, &request, &sorted);
+    RtcStatus status = compile(&build, &request, &sorted, answer);
     build_finish(&build);
-    return (int)status;
+    return status;
+}
+
+/* The log is whatever the driver and clang write to standard error. */
+static Bytes answer_request(Arena *arena, Bytes request)
+{
+    RtcAnswer answer = {.status = RTC_FAILED,
+                        .log = string_bytes("cannot make a temporary file for the log\n")};
+    FILE *log = tmpfile();
+    if (log && dup2(fileno(log), STDERR_FILENO) >= 0) {
+        answer.status = carry_out(arena, request, &answer);
+        lseek(STDERR_FILENO, 0, SEEK_SET);
+        file_read_descriptor(arena, STDERR_FILENO, &answer.log);
+    }
+    if (log)
+        fclose(log);
+    return rtc_answer_write(arena, &answer);
+}
+
+int tool_rtc(Arena *arena, StringList words)
+{
+    (void)arena;
+    report_as("nvrtc");
+    return words.count ? !report_fatal("'rtc' takes no arguments")
+                       : service_answer_with(answer_request);
 }

@@ -6,6 +6,7 @@
 
 int tool_compile(Arena *arena, StringList words);
 int tool_check(Arena *arena, StringList words);
+int tool_run(Arena *arena, StringList words);
 int tool_rtc(Arena *arena, StringList words);
 
 #endif

@@ -1,20 +1,20 @@
-/* NVRTC's entry points. Programs share no state, so threads may compile different ones at once. */
+/* NVRTC's entry points. Threads may compile different programs at once. */
 #pragma GCC visibility push(default)
 #include <nvrtc.h>
 #pragma GCC visibility pop
 
 #include "nvrtc/protocol.h"
-#include "support/process.h"
-#include "support/settings.h"
+#include "service/connection.h"
 
-#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
 struct _nvrtcProgram {
     Arena arena;
     RtcRequest request;
     RtcAnswer answer;
-    Text log;
     bool is_compiled; /* whether with success or not */
     int (*flow_callback)(void *, void *);
     void *flow_payload;
@@ -103,8 +103,6 @@ nvrtcResult nvrtcCreateProgram(nvrtcProgram *out_program, const char *source, co
         return NVRTC_ERROR_OUT_OF_MEMORY;
 
     Arena *arena = &program->arena;
-    program->log.arena = arena;
-    program->answer.ptx = (Bytes){(const uint8_t *)"", 1};
     program->request =
         (RtcRequest){.name = name && *name ? arena_string(arena, name) : "default_program",
                      .source = arena_string(arena, source),
@@ -141,27 +139,56 @@ static bool is_cancelled(nvrtcProgram program)
     return program->flow_callback && program->flow_callback(program->flow_payload, NULL) == 1;
 }
 
+/* Loading LLVM takes as long as a small compilation, so the processes are kept: as many as have
+ * been needed at once. */
+typedef struct Compiler {
+    Connection connection;
+    struct Compiler *next;
+} Compiler;
+
+static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
+static Compiler *idle;
+
+static Compiler *take_compiler(void)
+{
+    pthread_mutex_lock(&idle_lock);
+    Compiler *compiler = idle;
+    if (compiler)
+        idle = compiler->next;
+    pthread_mutex_unlock(&idle_lock);
+    if (!compiler && (compiler = malloc(sizeof *compiler)))
+        *compiler = (Compiler){.connection.tool = "rtc"};
+    return compiler;
+}
+
+static void return_compiler(Compiler *compiler)
+{
+    pthread_mutex_lock(&idle_lock);
+    compiler->next = idle;
+    idle = compiler;
+    pthread_mutex_unlock(&idle_lock);
+}
+
 static nvrtcResult compile(nvrtcProgram program)
 {
+    static const nvrtcResult results[] = {[RTC_COMPILED] = NVRTC_SUCCESS,
+                                          [RTC_FAILED] = NVRTC_ERROR_INTERNAL_ERROR,
+                                          [RTC_BAD_SOURCE] = NVRTC_ERROR_COMPILATION,
+                                          [RTC_BAD_OPTION] = NVRTC_ERROR_INVALID_OPTION};
     Arena *arena = &program->arena;
-    const char *words[] = {toolkit_path(arena, "bin/cupel"), "rtc"};
-    Bytes output, log;
-    int status = process_capture(arena, (StringList){.items = words, .count = COUNT_OF(words)},
-                                 rtc_request_write(arena, &program->request), &output, &log);
-    if (status < 0)
-        text_format(&program->log, "cupel: cannot run %s: %s\n", words[0], strerror(errno));
-    text_append(&program->log, log.data, log.size);
-    if (status > 128)
-        text_format(&program->log, "cupel: the compiler died of signal %d\n", status - 128);
-    if (is_cancelled(program))
-        return NVRTC_ERROR_CANCELLED;
-    if (status == RTC_BAD_OPTION)
-        return NVRTC_ERROR_INVALID_OPTION;
-    if (status == RTC_BAD_SOURCE)
-        return NVRTC_ERROR_COMPILATION;
-    return status == RTC_COMPILED && rtc_answer_read(arena, output, &program->answer)
-               ? NVRTC_SUCCESS
-               : NVRTC_ERROR_INTERNAL_ERROR;
+    Compiler *compiler = take_compiler();
+    if (!compiler)
+        return NVRTC_ERROR_OUT_OF_MEMORY;
+    char folder[PATH_MAX];
+    program->request.folder = getcwd(folder, sizeof folder) ? arena_string(arena, folder) : "/";
+    Diagnostics diagnostics = {.text.arena = arena};
+    Bytes request = rtc_request_write(arena, &program->request), reply;
+    bool answered =
+        connection_exchange(&compiler->connection, arena, request, &reply, &diagnostics);
+    return_compiler(compiler);
+    if (!answered || !rtc_answer_read(arena, reply, &program->answer))
+        program->answer = (RtcAnswer){.status = RTC_FAILED, .log = text_bytes(&diagnostics.text)};
+    return is_cancelled(program) ? NVRTC_ERROR_CANCELLED : results[program->answer.status];
 }
 
 nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count, const char *const *options)
@@ -171,8 +198,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count, const ch
     if (!are_strings(option_count, options))
         return NVRTC_ERROR_INVALID_OPTION;
     program->request.options = copy_strings(&program->arena, option_count, options);
-    program->answer = (RtcAnswer){.ptx = {(const uint8_t *)"", 1}};
-    program->log = (Text){.arena = &program->arena};
+    program->answer = (RtcAnswer){0};
     program->is_compiled = true;
     return is_cancelled(program) ? NVRTC_ERROR_CANCELLED : compile(program);
 }
@@ -207,52 +233,37 @@ nvrtcResult nvrtcGetLoweredName(nvrtcProgram program, const char *expression, co
     return NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
 }
 
-typedef enum { PRODUCT_LOG, PRODUCT_PTX, PRODUCT_CUBIN, PRODUCT_NONE } Product;
-
-static Bytes product_of(nvrtcProgram program, Product product)
+/* A text gains a final zero, so it is never empty. */
+static nvrtcResult get_size(Bytes product, bool is_text, size_t *size)
 {
-    switch (product) {
-    case PRODUCT_LOG:
-        return (Bytes){(const uint8_t *)text_string(&program->log), program->log.size + 1};
-    case PRODUCT_PTX: return program->answer.ptx;
-    case PRODUCT_CUBIN: return program->answer.cubin;
-    default: return (Bytes){0};
-    }
-}
-
-static nvrtcResult get_size(nvrtcProgram program, Product product, size_t *size)
-{
-    if (!program)
-        return NVRTC_ERROR_INVALID_PROGRAM;
     if (!size)
         return NVRTC_ERROR_INVALID_INPUT;
-    *size = product_of(program, product).size;
+    *size = product.size + is_text;
     return NVRTC_SUCCESS;
 }
 
-static nvrtcResult get_contents(nvrtcProgram program, Product product, char *contents)
+static nvrtcResult get_contents(Bytes product, bool is_text, char *contents)
 {
-    if (!program)
-        return NVRTC_ERROR_INVALID_PROGRAM;
     if (!contents)
         return NVRTC_ERROR_INVALID_INPUT;
-    Bytes bytes = product_of(program, product);
-    if (bytes.size)
-        memcpy(contents, bytes.data, bytes.size);
+    if (product.size)
+        memcpy(contents, product.data, product.size);
+    if (is_text)
+        contents[product.size] = 0;
     return NVRTC_SUCCESS;
 }
 
-#define GETTERS(name, product)                                           \
-    nvrtcResult nvrtcGet##name##Size(nvrtcProgram program, size_t *size) \
-    {                                                                    \
-        return get_size(program, product, size);                         \
-    }                                                                    \
-    nvrtcResult nvrtcGet##name(nvrtcProgram program, char *contents)     \
-    {                                                                    \
-        return get_contents(program, product, contents);                 \
+#define GETTERS(name, product, is_text)                                                          \
+    nvrtcResult nvrtcGet##name##Size(nvrtcProgram program, size_t *size)                         \
+    {                                                                                            \
+        return program ? get_size(product, is_text, size) : NVRTC_ERROR_INVALID_PROGRAM;         \
+    }                                                                                            \
+    nvrtcResult nvrtcGet##name(nvrtcProgram program, char *contents)                             \
+    {                                                                                            \
+        return program ? get_contents(product, is_text, contents) : NVRTC_ERROR_INVALID_PROGRAM; \
     }
-GETTERS(ProgramLog, PRODUCT_LOG)
-GETTERS(PTX, PRODUCT_PTX)
-GETTERS(CUBIN, PRODUCT_CUBIN)
-GETTERS(LTOIR, PRODUCT_NONE)
-GETTERS(OptiXIR, PRODUCT_NONE)
+GETTERS(ProgramLog, program->answer.log, true)
+GETTERS(PTX, program->answer.ptx, true)
+GETTERS(CUBIN, program->answer.cubin, false)
+GETTERS(LTOIR, program->answer.lto, false)
+GETTERS(OptiXIR, (Bytes){0}, false)

@@ -1,5 +1,7 @@
 #include "nvrtc/protocol.h"
 
+enum { RTC_PROTOCOL_VERSION = 1 };
+
 static void put_list(Text *out, StringList list)
 {
     wire_put_u32(out, (uint32_t)list.count);
@@ -18,6 +20,8 @@ static StringList get_list(Arena *arena, WireReader *reader)
 Bytes rtc_request_write(Arena *arena, const RtcRequest *request)
 {
     Text out = {.arena = arena};
+    wire_put_u32(&out, RTC_PROTOCOL_VERSION);
+    wire_put_string(&out, request->folder);
     wire_put_string(&out, request->name);
     wire_put_string(&out, request->source);
     put_list(&out, request->options);
@@ -30,6 +34,9 @@ Bytes rtc_request_write(Arena *arena, const RtcRequest *request)
 bool rtc_request_read(Arena *arena, Bytes encoded, RtcRequest *request)
 {
     WireReader reader = {.rest = encoded};
+    if (wire_get_u32(&reader) != RTC_PROTOCOL_VERSION)
+        return false;
+    request->folder = wire_get_string(&reader);
     request->name = wire_get_string(&reader);
     request->source = wire_get_string(&reader);
     request->options = get_list(arena, &reader);
@@ -42,8 +49,11 @@ bool rtc_request_read(Arena *arena, Bytes encoded, RtcRequest *request)
 Bytes rtc_answer_write(Arena *arena, const RtcAnswer *answer)
 {
     Text out = {.arena = arena};
+    wire_put_u32(&out, answer->status);
+    wire_put_bytes(&out, answer->log);
     wire_put_bytes(&out, answer->ptx);
     wire_put_bytes(&out, answer->cubin);
+    wire_put_bytes(&out, answer->lto);
     put_list(&out, answer->lowered_names);
     return text_bytes(&out);
 }
@@ -51,8 +61,11 @@ Bytes rtc_answer_write(Arena *arena, const RtcAnswer *answer)
 bool rtc_answer_read(Arena *arena, Bytes encoded, RtcAnswer *answer)
 {
     WireReader reader = {.rest = encoded};
+    answer->status = wire_get_u32(&reader);
+    answer->log = wire_get_bytes(&reader);
     answer->ptx = wire_get_bytes(&reader);
     answer->cubin = wire_get_bytes(&reader);
+    answer->lto = wire_get_bytes(&reader);
     answer->lowered_names = get_list(arena, &reader);
-    return !reader.failed;
+    return !reader.failed && answer->status <= RTC_BAD_OPTION;
 }

@@ -1,10 +1,5 @@
-/* What libnvrtc and `cupel rtc` say to each other. The library links no LLVM, and a crash of the
- * compiler must not be a crash of the program, so each compilation is a process.
- *
- * The request, on standard input: the name and the source, then four lists of strings, namely the
- * options, the headers' names, their texts and the name expressions.
- * The answer, on standard output: the PTX, the cubin and the list of lowered names.
- * The log is standard error, and the exit status is an RtcStatus. */
+/* What libnvrtc and `cupel rtc` say to each other, as messages of service/protocol.h. The library
+ * links no LLVM, and a crash of the compiler must not be a crash of the program. */
 #ifndef CUPEL_NVRTC_PROTOCOL_H
 #define CUPEL_NVRTC_PROTOCOL_H
 
@@ -13,12 +8,14 @@
 typedef enum { RTC_COMPILED, RTC_FAILED, RTC_BAD_SOURCE, RTC_BAD_OPTION } RtcStatus;
 
 typedef struct {
+    const char *folder; /* the current one, for relative paths */
     const char *name, *source;
     StringList options, header_names, headers, expressions;
 } RtcRequest;
 
 typedef struct {
-    Bytes ptx, cubin; /* the PTX with its final zero */
+    RtcStatus status;
+    Bytes log, ptx, cubin, lto;
     StringList lowered_names;
 } RtcAnswer;
 

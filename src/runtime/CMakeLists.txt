@@ -9,4 +9,8 @@ set_target_properties(cupel_runtime PROPERTIES
 if(NOT APPLE)
     # Its threads outlive a dlclose, and its own calls must not bind to NVIDIA's libraries.
     target_link_options(cupel_runtime PRIVATE LINKER:-z,nodelete LINKER:-z,defs LINKER:-Bsymbolic)
+    # Programs that were linked against NVIDIA's runtime ask for this symbol version.
+    file(CONFIGURE OUTPUT versions CONTENT "libcudart.so.13 { global: cuda*; __cuda*; };\n")
+    target_link_options(cupel_runtime PRIVATE
+        "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/versions")
 endif()

@@ -1,11 +1,11 @@
 #include "runtime/linker.h"
 
+#include "image/fat_binary.h"
 #include "service/client.h"
 
 #include <string.h>
 
-static const char wrapper_magic[] = "\xb1\x43\x62\x46", fat_binary_magic[] = "\x50\xed\x55\xba",
-                  elf_magic[] = "\177ELF";
+static const char wrapper_magic[] = "\xb1\x43\x62\x46", elf_magic[] = "\177ELF";
 
 static bool starts_with(Bytes input, const char *magic)
 {
@@ -17,6 +17,8 @@ Bytes linker_measure(const void *input)
     if (string_starts_with(input, wrapper_magic))
         memcpy((void *)&input, (const char *)input + 8, sizeof input);
     size_t size = image_size_at(input);
+    if (!size)
+        size = fat_binary_size_at(input);
     return size ? (Bytes){input, size} : string_bytes(input);
 }
 
@@ -39,19 +41,35 @@ static cudaError_t add_image(Linker *linker, const char *name, Bytes input)
     return cudaSuccess;
 }
 
+/* The compiler gets only the entry that it needs, and decompresses it. */
+static cudaError_t choose_ptx(Linker *linker, const char *name, Bytes input, Bytes *ptx)
+{
+    if (!fat_binary_is(input)) {
+        *ptx = (Bytes){input.data, strnlen((const char *)input.data, input.size)};
+        return cudaSuccess;
+    }
+    FatPtx entry;
+    switch (fat_binary_find_ptx(name, input, runtime.architecture, &entry, &linker->log)) {
+    case FAT_HAS_PTX: *ptx = fat_binary_of(linker->arena, &entry); return cudaSuccess;
+    case FAT_LACKS_PTX: return cudaErrorNoKernelImageForDevice;
+    default: return cudaErrorInvalidKernelImage;
+    }
+}
+
 cudaError_t linker_add(Linker *linker, const char *name, Bytes input, bool alone)
 {
     if (input.size >= IMAGE_HEADER_SIZE && image_size_at(input.data))
         return add_image(linker, name, input);
-    if (starts_with(input, fat_binary_magic) || starts_with(input, elf_magic))
+    if (starts_with(input, elf_magic))
         return refuse(linker, cudaErrorNoKernelImageForDevice, name,
-                      "this is NVIDIA's machine code or fat binary; rebuild it with cupel's nvcc, "
+                      "this is NVIDIA's machine code (SASS); rebuild it with cupel's nvcc, "
                       "or give its PTX");
     if (linker->image.size)
         return refuse(linker, cudaErrorNotSupported, name,
                       "PTX cannot be added to a linked image; give that image's PTX instead");
 
-    Bytes text = {input.data, strnlen((const char *)input.data, input.size)}, unit;
+    Bytes text, unit;
+    TRY(choose_ptx(linker, name, input, &text));
     runtime_unlock();
     bool assembled = service_assemble(linker->arena, name, text, !alone, &unit, &linker->log);
     runtime_lock();
@@ -73,4 +91,12 @@ cudaError_t linker_finish(Linker *linker, Bytes *image)
         service_link(linker->arena, linker->units.items, linker->units.count, image, &linker->log);
     runtime_lock();
     return linked ? cudaSuccess : cudaErrorInvalidPtx;
+}
+
+cudaError_t linker_load(Linker *linker, const char *name, Bytes input, Program **program)
+{
+    Bytes image;
+    TRY(linker_add(linker, name, input, true));
+    TRY(linker_finish(linker, &image));
+    return program_create(image.data, true, program);
 }

@@ -1,4 +1,4 @@
-/* From what the driver API is given (an image, PTX, or several pieces of PTX) to a program. */
+/* From what the driver API is given (an image, or PTX and fat binaries) to a program. */
 #ifndef CUPEL_RUNTIME_LINKER_H
 #define CUPEL_RUNTIME_LINKER_H
 
@@ -12,10 +12,12 @@ typedef struct {
     Bytes image; /* an input that is linked already */
 } Linker;
 
-/* What a pointer with no size leads to: an image, maybe behind the compiler's wrapper, or text. */
+/* What a pointer with no size leads to, maybe behind the compiler's wrapper. */
 Bytes linker_measure(const void *input);
 /* Both block, and explain a failure in the log. `alone` promises that no other input follows. */
 cudaError_t linker_add(Linker *linker, const char *name, Bytes input, bool alone);
 cudaError_t linker_finish(Linker *linker, Bytes *image);
+/* Both steps, for a single input. */
+cudaError_t linker_load(Linker *linker, const char *name, Bytes input, Program **program);
 
 #endif

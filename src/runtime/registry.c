@@ -1,6 +1,7 @@
 #include "runtime/registry.h"
 
 #include "runtime/api.h"
+#include "runtime/linker.h"
 #include "runtime/stream.h"
 
 #include <stdatomic.h>
@@ -13,6 +14,8 @@ typedef struct {
     const void *unused;
 } ImageWrapper;
 
+typedef enum { SYMBOL_KERNEL, SYMBOL_VARIABLE, SYMBOL_MANAGED_POINTER } SymbolKind;
+
 typedef struct Symbol {
     Range range;
     /* Host code names a __managed__ variable by its real address. */
@@ -20,7 +23,7 @@ typedef struct Symbol {
     struct Symbol *next;
     struct Registration *registration;
     const char *name;
-    bool is_kernel;
+    SymbolKind kind;
     Kernel *kernel;
     const ImageVariable *variable;
 } Symbol;
@@ -28,6 +31,7 @@ typedef struct Symbol {
 typedef struct Registration {
     const ImageWrapper *wrapper;
     Program *program;
+    cudaError_t refusal; /* of PTX or a fat binary, which has been explained */
     Symbol *symbols;
     TAILQ_ENTRY(Registration) link;
 } Registration;
@@ -56,16 +60,14 @@ EXPORT void __cudaRegisterFatBinaryEnd(void **handle)
 
 /* Without memory the symbol stays unknown, and its first use fails. */
 static void add_symbol(Registration *registration, const void *address, const char *name,
-                       bool is_kernel)
+                       SymbolKind kind)
 {
     Symbol *symbol = registration ? malloc(sizeof *symbol) : NULL;
     if (!symbol)
         return;
     runtime_lock();
-    *symbol = (Symbol){.next = registration->symbols,
-                       .registration = registration,
-                       .name = name,
-                       .is_kernel = is_kernel};
+    *symbol = (Symbol){
+        .next = registration->symbols, .registration = registration, .name = name, .kind = kind};
     registration->symbols = symbol;
     ranges_insert(&symbols, &symbol->range, address_of(address), 1, symbol);
     runtime_unlock();
@@ -78,14 +80,14 @@ EXPORT void __cudaRegisterFunction(void **handle, const char *stub, const char *
 {
     (void)device_function, (void)thread_limit, (void)thread, (void)block, (void)block_size;
     (void)grid_size, (void)warp_size;
-    add_symbol((Registration *)handle, stub, name, true);
+    add_symbol((Registration *)handle, stub, name, SYMBOL_KERNEL);
 }
 
 EXPORT void __cudaRegisterVar(void **handle, const char *shadow, const char *device_address,
                               const char *name, int external, size_t size, int constant, int global)
 {
     (void)device_address, (void)external, (void)size, (void)constant, (void)global;
-    add_symbol((Registration *)handle, shadow, name, false);
+    add_symbol((Registration *)handle, shadow, name, SYMBOL_VARIABLE);
 }
 
 /* This runs at exit too, which must not wait for a kernel. A program that may be in use stays
@@ -124,7 +126,25 @@ static cudaError_t load_program(Registration *registration)
 {
     if (registration->program)
         return cudaSuccess;
-    return program_create(registration->wrapper->image, false, &registration->program);
+    const void *code = registration->wrapper->image;
+    if (image_size_at(code))
+        return program_create(code, false, &registration->program);
+    if (registration->refusal)
+        return registration->refusal;
+
+    /* Another compiler built this. Linking blocks, so a second thread may finish first. */
+    Arena arena = {0};
+    Linker linker = {.arena = &arena, .log.text.arena = &arena};
+    Program *program;
+    cudaError_t status = linker_load(&linker, "device code", linker_measure(code), &program);
+    if (status != cudaSuccess)
+        registration->refusal = runtime_report(status, "%s", text_string(&linker.log.text));
+    else if (registration->program)
+        program_destroy(program);
+    else
+        registration->program = program;
+    arena_free(&arena);
+    return status;
 }
 
 static cudaError_t find_kernel(const void *stub, Kernel **kernel)
@@ -134,7 +154,7 @@ static cudaError_t find_kernel(const void *stub, Kernel **kernel)
         *kernel = (Kernel *)stub;
         return cudaSuccess;
     }
-    if (!symbol || !symbol->is_kernel)
+    if (!symbol || symbol->kind != SYMBOL_KERNEL)
         return cudaErrorInvalidDeviceFunction;
     if (!symbol->kernel) {
         TRY(load_program(symbol->registration));
@@ -170,7 +190,7 @@ const void *registry_stub_of(const Function *function)
 cudaError_t registry_find_variable(const void *shadow, uint64_t *address, uint64_t *size)
 {
     Symbol *symbol = ranges_owner(&symbols, address_of(shadow));
-    if (!symbol || symbol->is_kernel)
+    if (!symbol || symbol->kind == SYMBOL_KERNEL)
         return cudaErrorInvalidSymbol;
     Registration *registration = symbol->registration;
     TRY(load_program(registration));
@@ -219,4 +239,28 @@ EXPORT void *__cupel_managed_address(const void *shadow)
         *entry = (struct Remembered){shadow, address, generation};
     }
     return pointer_to(entry->address);
+}
+
+/* Host code from NVIDIA's compiler reaches a __managed__ variable through a pointer, and has the
+ * pointers of a module set before it uses the first. */
+EXPORT void __cudaRegisterManagedVar(void **handle, void **pointer, const char *device_address,
+                                     const char *name, int external, size_t size, int constant,
+                                     int global)
+{
+    (void)device_address, (void)external, (void)size, (void)constant, (void)global;
+    add_symbol((Registration *)handle, (const void *)pointer, name, SYMBOL_MANAGED_POINTER);
+}
+
+EXPORT char __cudaInitModule(void **handle)
+{
+    bool complete = handle;
+    for (Symbol *each = handle ? ((Registration *)handle)->symbols : NULL; each;
+         each = each->next) {
+        if (each->kind != SYMBOL_MANAGED_POINTER)
+            continue;
+        void **pointer = (void **)pointer_to(each->range.start);
+        *pointer = __cupel_managed_address((const void *)pointer);
+        complete &= *pointer != (void *)pointer;
+    }
+    return (char)complete;
 }

@@ -10,17 +10,9 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The compiler ends by itself when the socket closes, so nothing is needed at exit. */
-static struct {
-    pthread_mutex_t lock;
-    pid_t process; /* 0 while there is none */
-    pid_t parent;  /* a forked child must not share its parent's compiler */
-    int socket;
-} compiler = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-static bool start(Arena *arena, Diagnostics *diagnostics)
+static bool start(Connection *compiler, Arena *arena, Diagnostics *diagnostics)
 {
-    const char *words[] = {toolkit_path(arena, "bin/cupel"), "serve"};
+    const char *words[] = {toolkit_path(arena, "bin/cupel"), compiler->tool};
     StringList command = {.items = words, .count = COUNT_OF(words)};
     if (setting_enabled("VERBOSE"))
         fprintf(stderr, "cupel: starting %s\n", process_command_text(arena, command));
@@ -38,39 +30,41 @@ static bool start(Arena *arena, Diagnostics *diagnostics)
                               "cannot start the compiler %s: %s; set CUPEL_ROOT to the toolkit",
                               words[0], strerror(cause));
     }
-    compiler.process = process;
-    compiler.parent = getpid();
-    compiler.socket = ends[0];
+    compiler->process = process;
+    compiler->parent = getpid();
+    compiler->socket = ends[0];
     return true;
 }
 
 /* Gives the exit status as process_wait does. */
-static int disconnect(void)
+static int disconnect(Connection *compiler)
 {
-    close(compiler.socket);
-    int status = compiler.parent == getpid() ? process_wait(compiler.process) : -1;
-    compiler.process = 0;
+    close(compiler->socket);
+    int status = compiler->parent == getpid() ? process_wait(compiler->process) : -1;
+    compiler->process = 0;
     return status;
 }
 
-static bool exchange(Arena *arena, Bytes request, Bytes *reply)
+static bool exchange(const Connection *compiler, Arena *arena, Bytes request, Bytes *reply)
 {
-    return message_send(compiler.socket, request) && message_receive(arena, compiler.socket, reply);
+    return message_send(compiler->socket, request) &&
+           message_receive(arena, compiler->socket, reply);
 }
 
-static bool ask(Arena *arena, Bytes request, Bytes *reply, Diagnostics *diagnostics)
+bool connection_exchange(Connection *compiler, Arena *arena, Bytes request, Bytes *reply,
+                         Diagnostics *diagnostics)
 {
-    if (compiler.process) {
-        if (compiler.parent == getpid() && exchange(arena, request, reply))
+    if (compiler->process) {
+        if (compiler->parent == getpid() && exchange(compiler, arena, request, reply))
             return true;
         /* It may have been killed while it was idle, so a new one gets the same request. */
-        disconnect();
+        disconnect(compiler);
     }
-    if (!start(arena, diagnostics))
+    if (!start(compiler, arena, diagnostics))
         return false;
-    if (exchange(arena, request, reply))
+    if (exchange(compiler, arena, request, reply))
         return true;
-    int status = disconnect();
+    int status = disconnect(compiler);
     if (status > 128)
         return diagnose_error(diagnostics, NO_LOCATION, "the compiler crashed: %s",
                               strsignal(status - 128));
@@ -80,8 +74,10 @@ static bool ask(Arena *arena, Bytes request, Bytes *reply, Diagnostics *diagnost
 
 bool connection_ask(Arena *arena, Bytes request, Bytes *reply, Diagnostics *diagnostics)
 {
-    pthread_mutex_lock(&compiler.lock);
-    bool answered = ask(arena, request, reply, diagnostics);
-    pthread_mutex_unlock(&compiler.lock);
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static Connection compiler = {.tool = "serve"};
+    pthread_mutex_lock(&lock);
+    bool answered = connection_exchange(&compiler, arena, request, reply, diagnostics);
+    pthread_mutex_unlock(&lock);
     return answered;
 }

@@ -92,11 +92,9 @@ static bool carry_out(Arena *arena, Bytes message, Bytes *result, Diagnostics *d
     }
 }
 
-static bool serve_one(Arena *arena, int socket)
+static Bytes answer_runtime(Arena *arena, Bytes request)
 {
-    Bytes request, result = {0};
-    if (!message_receive(arena, socket, &request))
-        return false;
+    Bytes result = {0};
     Diagnostics diagnostics = {.text.arena = arena};
     bool succeeded = carry_out(arena, request, &result, &diagnostics);
 
@@ -104,14 +102,15 @@ static bool serve_one(Arena *arena, int socket)
     wire_put_u32(&reply, succeeded);
     wire_put_string(&reply, text_string(&diagnostics.text));
     wire_put_bytes(&reply, succeeded ? result : string_bytes(""));
-    return message_send(socket, text_bytes(&reply));
+    return text_bytes(&reply);
 }
 
-int service_serve(void)
+int service_answer_with(Bytes (*answer)(Arena *arena, Bytes request))
 {
     struct stat input;
     if (fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) {
-        fprintf(stderr, "cupel: `serve` is for the runtime, which starts it when it needs it\n");
+        fprintf(stderr,
+                "cupel: this command is for cupel's libraries, which start it themselves\n");
         return 2;
     }
     /* Neither a stray print nor a child such as clang may reach the socket. */
@@ -126,8 +125,15 @@ int service_serve(void)
 
     for (bool connected = true; connected;) {
         Arena arena = {0};
-        connected = serve_one(&arena, socket);
+        Bytes request;
+        connected = message_receive(&arena, socket, &request) &&
+                    message_send(socket, answer(&arena, request));
         arena_free(&arena);
     }
     return 0;
+}
+
+int service_serve(void)
+{
+    return service_answer_with(answer_runtime);
 }

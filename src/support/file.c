@@ -96,6 +96,13 @@ bool file_write(const char *path, Bytes contents)
     return written;
 }
 
+bool file_is_same(const char *left, const char *right)
+{
+    struct stat first, second;
+    return stat(left, &first) == 0 && stat(right, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 bool file_exists(const char *path)
 {
     return access(path, F_OK) == 0;

@@ -10,6 +10,8 @@ bool file_read(Arena *arena, const char *path, Bytes *contents);
  * /dev/null, is written in place. */
 bool file_write(const char *path, Bytes contents);
 bool file_exists(const char *path);
+/* Whether both paths lead to one regular file. */
+bool file_is_same(const char *left, const char *right);
 /* Both retry after a signal. */
 bool file_write_descriptor(int descriptor, Bytes contents);
 bool file_read_descriptor(Arena *arena, int descriptor, Bytes *contents);

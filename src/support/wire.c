@@ -83,3 +83,21 @@ uint32_t wire_get_count(WireReader *reader)
     reader->failed = true;
     return 0;
 }
+
+bool bytes_part(Bytes bytes, uint64_t offset, uint64_t size, Bytes *part)
+{
+    if (!bytes.data || offset > bytes.size || size > bytes.size - offset)
+        return false;
+    *part = (Bytes){bytes.data + offset, size};
+    return true;
+}
+
+uint64_t wire_number_at(Bytes bytes, uint64_t offset, unsigned size)
+{
+    Bytes field = {0};
+    uint64_t number = 0;
+    bytes_part(bytes, offset, size, &field);
+    while (field.size)
+        number = number << 8 | field.data[--field.size];
+    return number;
+}

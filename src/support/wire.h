@@ -24,4 +24,9 @@ const char *wire_get_string(WireReader *reader);
 /* A 32-bit count of items that follow, each at least four bytes long; safe to allocate by. */
 uint32_t wire_get_count(WireReader *reader);
 
+/* For formats with fields at fixed places. A number that does not lie within `bytes` reads as 0,
+ * and such a part is refused and left unset. */
+uint64_t wire_number_at(Bytes bytes, uint64_t offset, unsigned size);
+bool bytes_part(Bytes bytes, uint64_t offset, uint64_t size, Bytes *part);
+
 #endif

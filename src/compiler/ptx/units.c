@@ -3,7 +3,9 @@
 #include "compiler/intrinsics.h"
 #include "compiler/library.h"
 #include "compiler/ptx/ptx.h"
+#include "compiler/ptx/unpack.h"
 #include "compiler/stored.h"
+#include "image/fat_binary.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -83,6 +85,9 @@ static void adapt_library_calls(Compilation *compilation)
 bool compiler_compile_ptx(Arena *arena, const char *name, Bytes text, const UnitOptions *options,
                           Bytes *unit, Diagnostics *diagnostics)
 {
+    if (fat_binary_is(text) &&
+        !ptx_unpack(arena, name, text, options->architecture, &text, diagnostics))
+        return false;
     Compilation compilation;
     compilation_start(&compilation, arena, diagnostics);
     /* The text has settled every question of precision already. */

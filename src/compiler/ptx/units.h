@@ -4,8 +4,8 @@
 
 #include "compiler/compiler.h"
 
-/* Makes a unit of a PTX module, which `name` stands for in messages. The text decides the
- * architecture and the precision, whatever `options` says. */
+/* Makes a unit of a PTX module, or of a fat binary's, which `name` stands for in messages. The text
+ * decides the architecture and the precision, whatever `options` says. */
 bool compiler_compile_ptx(Arena *arena, const char *name, Bytes text, const UnitOptions *options,
                           Bytes *unit, Diagnostics *diagnostics);
 

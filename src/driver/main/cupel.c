@@ -27,9 +27,13 @@ static const struct {
      "Show what a source becomes, or build it as nvcc does", tool_compile},
     {"check", "[--policy] [--std=3.1|3.2|4.0] FILE.metal...",
      "Check MSL by Apple's rules, and with --policy by cupel's own too", tool_check},
+    {"run", "PROGRAM [ARGUMENTS]",
+     "Run a program with cupel's libraries in place of NVIDIA's. NVIDIA's licence restricts\n"
+     "    translating what NVIDIA's own compiler has built",
+     tool_run},
     {"doctor", "[--report [FILE]]", "Check the installation, and try the device", doctor},
     {"serve", "", "Compile kernels for a running program, which starts this itself", serve},
-    {"rtc", "", "Compile one program for NVRTC, which starts this itself", tool_rtc},
+    {"rtc", "", "Compile programs for NVRTC, which starts this itself", tool_rtc},
 };
 
 static void print_usage(FILE *stream)

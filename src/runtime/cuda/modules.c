@@ -76,12 +76,10 @@ static cudaError_t check_options(JitOptions options)
 static cudaError_t build_program(Linker *linker, const char *path, const void *data,
                                  Program **program)
 {
-    Bytes input = data ? linker_measure(data) : (Bytes){0}, image;
+    Bytes input = data ? linker_measure(data) : (Bytes){0};
     if (path && !file_read(linker->arena, path, &input))
         return cudaErrorFileNotFound;
-    TRY(linker_add(linker, path ? path : "module", input, true));
-    TRY(linker_finish(linker, &image));
-    return program_create(image.data, true, program);
+    return linker_load(linker, path ? path : "module", input, program);
 }
 
 /* From the file if there is a path, and otherwise from memory. */

@@ -68,6 +68,18 @@ RUNTIME_IN_STREAM(cudaLaunchKernel,
                   (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes,
                    cudaStream_t stream),
                   launch(kernel, grid, block, arguments, sharedBytes, stream, false))
+/* Host code from NVIDIA's compiler launches by a handle, for which the stub itself serves. */
+EXPORT cudaError_t __cudaGetKernel(const void **handle, const void *stub)
+{
+    *handle = stub;
+    return cudaSuccess;
+}
+
+EXPORT __typeof__(cudaLaunchKernel) __cudaLaunchKernel;
+RUNTIME_IN_STREAM(__cudaLaunchKernel,
+                  (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes,
+                   cudaStream_t stream),
+                  launch(kernel, grid, block, arguments, sharedBytes, stream, false))
 RUNTIME_IN_STREAM(cudaLaunchCooperativeKernel,
                   (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes,
                    cudaStream_t stream),
