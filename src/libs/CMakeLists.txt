@@ -3,7 +3,7 @@
 cupel_component(library common/library.c)
 target_include_directories(cupel_library PUBLIC "${PROJECT_SOURCE_DIR}/include")
 
-# Compiles a file of kernels, and names its object in the variable `result`.
+# Compiles a file of kernels, with any further options, and names its object in `result`.
 function(cupel_kernel_object result kernel)
     file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}/src/libs" "${kernel}")
     string(REPLACE "/" "-" object "${name}.o")
@@ -11,7 +11,7 @@ function(cupel_kernel_object result kernel)
     add_custom_command(OUTPUT "${object}"
         COMMAND "${CUPEL_TOOLKIT}/bin/nvcc" -O2 -std=c++17 -I "${PROJECT_SOURCE_DIR}/src"
             -Xcompiler=-fPIC,-fvisibility=hidden,-fno-exceptions,-fno-threadsafe-statics
-            -MD -MF "${object}.d" -c "${kernel}" -o "${object}"
+            ${ARGN} -MD -MF "${object}.d" -c "${kernel}" -o "${object}"
         DEPENDS "${kernel}"
         DEPFILE "${object}.d"
         COMMENT "Building CUDA object ${name}"

@@ -6,6 +6,9 @@
 #include "libs/common/library.h"
 
 #define BOTH __host__ __device__ __forceinline__
+#define DEVICE __device__ __forceinline__
+#define UNROLLED_FOR(index, count) \
+    _Pragma("unroll") for (unsigned index = 0; index < (count); index++)
 
 constexpr unsigned WarpSize = 32, WholeWarp = 0xffffffff;
 
@@ -91,7 +94,7 @@ template <class R> BOTH R squared_magnitude(Complex<R> a)
 template <class T> using Real = decltype(real_part(T()));
 
 // Any value made of 32-bit words, from the lane whose number differs in the bits of `mask`.
-template <class T> __device__ __forceinline__ T exchange_lanes(T value, unsigned mask)
+template <class T> DEVICE T exchange_lanes(T value, unsigned mask)
 {
     static_assert(sizeof(T) % sizeof(unsigned) == 0);
     unsigned words[sizeof(T) / sizeof(unsigned)];
@@ -106,7 +109,7 @@ template <class T> __device__ __forceinline__ T exchange_lanes(T value, unsigned
 // Combines the values of each `width` neighbouring lanes, and gives all of them the result. The
 // whole warp must call it, and `combine` must commute.
 template <class T, class Combine>
-__device__ __forceinline__ T warp_reduce(T value, Combine combine, unsigned width = WarpSize)
+DEVICE T warp_reduce(T value, Combine combine, unsigned width = WarpSize)
 {
     for (unsigned mask = width / 2; mask > 0; mask /= 2)
         value = combine(value, exchange_lanes(value, mask));
@@ -114,8 +117,7 @@ __device__ __forceinline__ T warp_reduce(T value, Combine combine, unsigned widt
 }
 
 // The same for a one-dimensional block of whole warps, in an order that never varies.
-template <class T, class Combine>
-__device__ __forceinline__ T block_reduce(T value, Combine combine)
+template <class T, class Combine> DEVICE T block_reduce(T value, Combine combine)
 {
     __shared__ T of_warps[WarpSize];
     value = warp_reduce(value, combine);
@@ -129,12 +131,12 @@ __device__ __forceinline__ T block_reduce(T value, Combine combine)
     return value;
 }
 
-template <class T> __device__ __forceinline__ T warp_sum(T value, unsigned width = WarpSize)
+template <class T> DEVICE T warp_sum(T value, unsigned width = WarpSize)
 {
     return warp_reduce(value, [](T a, T b) { return a + b; }, width);
 }
 
-template <class T> __device__ __forceinline__ T block_sum(T value)
+template <class T> DEVICE T block_sum(T value)
 {
     return block_reduce(value, [](T a, T b) { return a + b; });
 }

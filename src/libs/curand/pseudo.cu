@@ -100,6 +100,9 @@ BOTH void start(Mtgp32 *state, const Place &place)
 // How far the offset moves in one turn.
 template <class State> constexpr unsigned turn_length = std::is_same_v<State, Philox> ? 4 : 1;
 
+// Between the seeds of neighbouring streams, in the seeded ordering.
+constexpr uint64_t SeedSpacing = 3133713;
+
 template <class State> struct Seed {
     Streams streams;
     uint64_t seed;
@@ -110,7 +113,7 @@ template <class State> struct Seed {
         uint64_t turns = streams.offset / turn_length<State>;
         turns = turns / streams.count + (stream < turns % streams.count);
         Place place = {streams, separately ? 0 : stream,
-                       separately ? seed + stream * 0x9e3779b97f4a7c15 : seed, turns};
+                       separately ? seed + stream * SeedSpacing : seed, turns};
         start(static_cast<State *>(streams.states) + stream, place);
     }
 };
