@@ -37,6 +37,7 @@ static const char *find_archive(Build *build, const char *library)
         *library == ':' ? library + 1 : arena_format(build->arena, "lib%s.a", library);
     StringList folders = {0};
     words_extend(build->arena, &folders, build->options.library_directories);
+    LIST_PUSH(build->arena, &folders, toolkit_path(build->arena, "lib"));
     if (getenv("LIBRARY_PATH"))
         words_extend(build->arena, &folders,
                      words_split(build->arena, getenv("LIBRARY_PATH"), ':'));
