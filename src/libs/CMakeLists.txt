@@ -1,6 +1,6 @@
 # The CUDA libraries: host logic in C, and kernels in CUDA that the toolkit's own nvcc compiles.
 
-cupel_component(library common/library.c)
+cupel_component(library common/library.c common/steps.c)
 target_include_directories(cupel_library PUBLIC "${PROJECT_SOURCE_DIR}/include")
 
 # Compiles a file of kernels, with any further options, and names its object in `result`.
