@@ -33,6 +33,20 @@ LLVMValueRef library_find(LLVMModuleRef library, const char *name)
     return function && is_offered(function) ? function : NULL;
 }
 
+bool library_offers(Compilation *compilation, const char *name)
+{
+    static Arena storage;
+    static Map names = {.arena = &storage, .string_keys = true};
+    LLVMModuleRef library = names.count ? NULL : library_open(compilation);
+    if (library) {
+        FOR_EACH_FUNCTION (function, library)
+            if (is_offered(function))
+                map_put_number(&names, arena_string(&storage, ir_name(function)), 1);
+        LLVMDisposeModule(library);
+    }
+    return map_get_number(&names, name);
+}
+
 const char *library_name_of_intrinsic(Arena *arena, const char *intrinsic)
 {
     const char *stem =

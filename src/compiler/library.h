@@ -8,6 +8,9 @@
 LLVMModuleRef library_open(Compilation *compilation);
 /* The function of that name that the library offers, or NULL. */
 LLVMValueRef library_find(LLVMModuleRef library, const char *name);
+/* The same question without a module. The names are read once in a process, since opening the
+ * library takes as long as compiling a small unit. */
+bool library_offers(Compilation *compilation, const char *name);
 /* The name that an intrinsic is bound to. */
 const char *library_name_of_intrinsic(Arena *arena, const char *intrinsic);
 /* A pass: defines each function that the module uses and the library offers. */

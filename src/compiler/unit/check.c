@@ -20,8 +20,7 @@ static bool uses_extended_float(LLVMValueRef instruction)
 }
 
 /* Names the feature and a remedy, or gives NULL. */
-static const char *objection(Compilation *compilation, LLVMModuleRef library,
-                             LLVMValueRef instruction)
+static const char *objection(Compilation *compilation, LLVMValueRef instruction)
 {
     switch (ir_opcode(instruction)) {
     case LLVMIndirectBr:
@@ -38,7 +37,7 @@ static const char *objection(Compilation *compilation, LLVMModuleRef library,
         return "floating-point types wider than double are not supported in device code; use "
                "double";
     if (string_starts_with(callee, "llvm.") && !intrinsic_named(callee) &&
-        !library_find(library, library_name_of_intrinsic(compilation->scratch, callee)))
+        !library_offers(compilation, library_name_of_intrinsic(compilation->scratch, callee)))
         return arena_format(
             compilation->scratch,
             "the built-in operation '%s' is not supported; use a function of CUDA's device API",
@@ -48,20 +47,16 @@ static const char *objection(Compilation *compilation, LLVMModuleRef library,
 
 void check_translatable(Compilation *compilation)
 {
-    LLVMModuleRef library = library_open(compilation);
-    if (!library)
-        return;
     Map reported = {.arena = compilation->scratch, .string_keys = true};
     ValueList instructions = ir_module_instructions(compilation->scratch, compilation->module);
     FOR_EACH (instruction, instructions) {
-        const char *message = objection(compilation, library, *instruction);
+        const char *message = objection(compilation, *instruction);
         if (!message || map_get(&reported, message))
             continue;
         map_put(&reported, message, *instruction);
         diagnose_error(compilation->diagnostics, ir_location(compilation->scratch, *instruction),
                        "%s", message);
     }
-    LLVMDisposeModule(library);
     if (LLVMGetNamedGlobal(compilation->module, "llvm.global_ctors"))
         diagnose_error(compilation->diagnostics, NO_LOCATION,
                        "dynamic initialisation of device variables is not supported; use a "
@@ -92,17 +87,13 @@ static void report_undefined(Compilation *compilation, LLVMValueRef value, const
 
 void check_defined(Compilation *compilation)
 {
-    LLVMModuleRef library = library_open(compilation);
-    if (!library)
-        return;
     FOR_EACH_FUNCTION (function, compilation->module) {
         const char *name = ir_name(function);
         if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
             !string_starts_with(name, "llvm.") && !intrinsic_named(name) &&
-            !library_find(library, name))
+            !library_offers(compilation, name))
             report_undefined(compilation, function, "function");
     }
-    LLVMDisposeModule(library);
     FOR_EACH_GLOBAL (variable, compilation->module)
         if (LLVMIsDeclaration(variable) && LLVMGetFirstUse(variable) &&
             ir_space(variable) != NVPTX_SHARED)
