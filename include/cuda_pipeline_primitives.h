@@ -1,19 +1,14 @@
-/* Asynchronous copies to shared memory. Metal has none, so a copy is done at once and there is
- * never anything to wait for. */
+/* Asynchronous copies to shared memory. */
 #ifndef CUPEL_CUDA_PIPELINE_PRIMITIVES_H
 #define CUPEL_CUDA_PIPELINE_PRIMITIVES_H
 
 #include "cuda_awbarrier_primitives.h"
 
-template <class Chunk>
-__CUPEL_DEVICE__ void __cupel_copy_chunk(void *to, const void *from, size_t zero_bytes)
-{
-    if (zero_bytes == 0) {
-        __builtin_memcpy((Chunk *)to, (const Chunk *)from, sizeof(Chunk));
-        return;
-    }
-    for (size_t i = 0; i < sizeof(Chunk); i++)
-        ((char *)to)[i] = i + zero_bytes < sizeof(Chunk) ? ((const char *)from)[i] : 0;
+extern "C" {
+__device__ void __cupel_copy_async_4(void *to, const void *from, unsigned present);
+__device__ void __cupel_copy_async_8(void *to, const void *from, unsigned present);
+__device__ void __cupel_copy_async_16(void *to, const void *from, unsigned present);
+__device__ void __cupel_copy_wait();
 }
 
 /* The size is 4, 8 or 16, and is both pointers' alignment. The last `zero_bytes` are not read. */
@@ -21,15 +16,16 @@ __CUPEL_DEVICE__ void __pipeline_memcpy_async(void *to, const void *from, size_t
                                               size_t zero_bytes = 0)
 {
     if (size == 16)
-        __cupel_copy_chunk<uint4>(to, from, zero_bytes);
+        __cupel_copy_async_16(to, from, size - zero_bytes);
     else if (size == 8)
-        __cupel_copy_chunk<uint2>(to, from, zero_bytes);
+        __cupel_copy_async_8(to, from, size - zero_bytes);
     else
-        __cupel_copy_chunk<uint1>(to, from, zero_bytes);
+        __cupel_copy_async_4(to, from, size - zero_bytes);
 }
 
+/* A wait is for all copies, so batches need no marks. */
 __CUPEL_DEVICE__ void __pipeline_commit() {}
-__CUPEL_DEVICE__ void __pipeline_wait_prior(size_t) {}
-__CUPEL_DEVICE__ void __pipeline_arrive_on(__mbarrier_t *) {}
+__CUPEL_DEVICE__ void __pipeline_wait_prior(size_t) { __cupel_copy_wait(); }
+__CUPEL_DEVICE__ void __pipeline_arrive_on(__mbarrier_t *) { __cupel_copy_wait(); }
 
 #endif

@@ -87,7 +87,7 @@ template <class T, int Elements> struct storage {
     typedef typename traits<T>::element element_type;
     typedef typename traits<T>::stored storage_element_type;
     enum { num_elements = Elements, num_storage_elements = Elements / traits<T>::per_stored };
-    alignas(4) storage_element_type x[num_storage_elements];
+    alignas(4) alignas(storage_element_type) storage_element_type x[num_storage_elements];
 };
 
 template <class A, class B> struct is_same {
@@ -122,6 +122,15 @@ __CUPEL_WMMA__ unsigned lane()
     return __nvvm_read_ptx_sreg_laneid();
 }
 
+extern "C" __device__ unsigned __cupel_matrix_transpose(unsigned pair);
+
+/* CUDA asks for a matrix on 32 bytes, with lines that are multiples of 16 bytes apart. */
+__CUPEL_WMMA__ unsigned word_in(const void *memory, size_t index)
+{
+    typedef unsigned __attribute__((may_alias)) Word;
+    return static_cast<const Word *>(memory)[index];
+}
+
 /* `along_k` says that memory holds each line of the operand in one piece. */
 template <class T, int K, int Count>
 __CUPEL_WMMA__ void load_operand(typename traits<T>::stored (&x)[Count], const void *memory,
@@ -129,6 +138,25 @@ __CUPEL_WMMA__ void load_operand(typename traits<T>::stored (&x)[Count], const v
 {
     const int per_word = traits<T>::per_word, per_stored = traits<T>::per_stored,
               slices = K / (4 * per_word);
+    /* Words that lie across the lines are loaded whole, and the compiler undoes the transposition. */
+    if (per_word == 2 && !along_k) {
+#pragma unroll
+        for (int word = 0; word < Count / 2; word++) {
+            const size_t k = word % slices * 8 + lane() / 4, line = word / slices * 8 + lane() % 4 * 2;
+            const unsigned turned = __cupel_matrix_transpose(word_in(memory, (k * stride + line) / 2));
+            __builtin_memcpy(static_cast<void *>(&x[2 * word]), &turned, sizeof turned);
+        }
+        return;
+    }
+    if (along_k && sizeof(typename traits<T>::word) == 4) {
+#pragma unroll
+        for (int word = 0; word < Count * per_stored / per_word; word++) {
+            const size_t line = word / slices * 8 + lane() / 4;
+            const unsigned loaded = word_in(memory, line * (stride / per_word) + word % slices * 4 + lane() % 4);
+            __builtin_memcpy(reinterpret_cast<char *>(x) + 4 * word, &loaded, sizeof loaded);
+        }
+        return;
+    }
 #pragma unroll
     for (int i = 0; i < Count; i++) {
         const int word = i * per_stored / per_word;

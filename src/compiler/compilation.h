@@ -28,6 +28,7 @@ typedef struct {
     const ImageKernel *image_kernel;
     Variant variant;
     LLVMValueRef kernel;
+    SourceLocation kernel_location;
     Translation translation;
 
     Arena scratch_storage;
@@ -43,6 +44,7 @@ typedef struct {
 
 #define OWN_PASS(function) {#function, function}
 #define LLVM_PASSES(text) {text, NULL}
+#define SCALARIZE "scalarizer<min-bits=0>"
 #define INSTCOMBINE "instcombine<no-verify-fixpoint>"
 
 void compilation_start(Compilation *compilation, Arena *arena, Diagnostics *diagnostics);

@@ -45,3 +45,14 @@ int warp_mask_argument(LLVMValueRef value)
                       string_starts_with(name, "llvm.nvvm.bar.warp.");
     return takes_mask && strstr(name, ".sync") ? 0 : -1;
 }
+
+unsigned async_copy_size(LLVMValueRef value)
+{
+    Intrinsic intrinsic = intrinsic_of(value);
+    return intrinsic >= INTRINSIC_COPY_4 && intrinsic <= INTRINSIC_COPY_16 ? 4U << (intrinsic - INTRINSIC_COPY_4) : 0;
+}
+
+bool is_matrix_primitive(const char *name)
+{
+    return string_starts_with(name, "__msl_matrix_") || string_starts_with(name, "__msl_tensor_");
+}

@@ -19,5 +19,9 @@ Intrinsic intrinsic_of(LLVMValueRef value);
 bool is_block_barrier(LLVMValueRef value);
 /* For a warp operation that waits for the lanes in a mask, which argument that is; otherwise -1. */
 int warp_mask_argument(LLVMValueRef value);
+/* The bytes that a cp.async(destination, source, bytes present) copies, or 0 for anything else. */
+unsigned async_copy_size(LLVMValueRef value);
+/* Whether a function is one that becomes simdgroup_matrix or matmul2d. */
+bool is_matrix_primitive(const char *name);
 
 #endif

@@ -269,6 +269,14 @@ void ir_add_attribute(LLVMValueRef function, const char *name)
                             LLVMCreateEnumAttribute(context, attribute_kind(name), 0));
 }
 
+void ir_mark_pure(LLVMValueRef function)
+{
+    /* A `memory` attribute of zero is memory(none). */
+    ir_add_attribute(function, "memory");
+    ir_add_attribute(function, "nounwind");
+    ir_add_attribute(function, "willreturn");
+}
+
 void ir_remove_attribute(LLVMValueRef function, const char *name)
 {
     if (LLVMIsACallInst(function))

@@ -85,6 +85,8 @@ unsigned ir_object_alignment(LLVMModuleRef module, LLVMValueRef object);
 bool ir_has_attribute(LLVMValueRef function, const char *name);
 void ir_add_attribute(LLVMValueRef function, const char *name);
 void ir_remove_attribute(LLVMValueRef function, const char *name);
+/* Lets a call be dropped where its result is not used. */
+void ir_mark_pure(LLVMValueRef function);
 /* The value of a string attribute, or NULL. */
 const char *ir_string_attribute(Arena *arena, LLVMValueRef function, const char *name);
 

@@ -99,7 +99,7 @@ static LLVMModuleRef module_of(LLVMBuilderRef builder)
 LLVMValueRef ir_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
                      LLVMValueRef *arguments, unsigned count)
 {
-    LLVMTypeRef parameters[32];
+    LLVMTypeRef parameters[64];
     assert(count <= COUNT_OF(parameters));
     for (unsigned i = 0; i < count; i++)
         parameters[i] = LLVMTypeOf(arguments[i]);

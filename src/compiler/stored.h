@@ -11,5 +11,7 @@ enum { UNIT_VERSION = 1 };
 /* An array of every function whose address is taken, and the attribute that holds that address. */
 #define FUNCTION_TABLE "cupel.functions"
 #define ADDRESS_ATTRIBUTE "cupel-address"
+/* A kernel's attribute, "LINE:FILE", for messages at its launch. */
+#define LOCATION_ATTRIBUTE "cupel-location"
 
 #endif

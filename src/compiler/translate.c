@@ -2,8 +2,7 @@
 #include "compiler/library.h"
 #include "compiler/lower/passes.h"
 #include "compiler/msl/printer.h"
-
-#define SCALARIZE "scalarizer<min-bits=0>"
+#include "compiler/tensor/tensor.h"
 
 /* The kernel becomes one function, and is optimised while CUDA's own operations are still plain
  * to see. Partial unrolling waits for the device's compiler, which knows the block's shape. */
@@ -22,6 +21,8 @@ static const Pass optimisation[] = {
                 ")"),
     OWN_PASS(contract_floats),
     OWN_PASS(schedule_lanes),
+    OWN_PASS(lower_matrix_instructions),
+    OWN_PASS(schedule_copies),
     OWN_PASS(lower_grid_sync),
 };
 
@@ -116,7 +117,7 @@ bool compiler_translate(Arena *arena, const Image *image, const char *kernel_nam
     if (compilation_run(&compilation, legalisation, COUNT_OF(legalisation)))
         *translation = compilation.translation;
     else
-        diagnose_note(diagnostics, NO_LOCATION, "while translating the kernel '%s'",
+        diagnose_note(diagnostics, compilation.kernel_location, "while translating the kernel '%s'",
                       compiler_demangle(arena, kernel_name));
     return compilation_finish(&compilation);
 }

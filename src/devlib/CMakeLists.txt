@@ -2,10 +2,11 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c)
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS *.ll)
 
-# Unrolling and vectorising are left to the device's own compiler.
+# Unrolling and vectorising are left to the device's own compiler. Kernels may pass unset values.
 set(flags --target=nvptx64-nvidia-cuda -march=sm_89 --cuda-feature=+ptx88 --cuda-path=/nonexistent
     -nogpulib -std=c11 -ffreestanding -fno-math-errno -ffp-contract=off -fno-strict-aliasing
     -O2 -fno-unroll-loops -fno-vectorize -fno-slp-vectorize -fno-jump-tables
+    -Xclang -no-enable-noundef-analysis
     -Wall -Wextra $<$<BOOL:${CUPEL_WERROR}>:-Werror>
     "-I${PROJECT_SOURCE_DIR}/src" "-iquote${PROJECT_SOURCE_DIR}/include")
 

@@ -137,6 +137,21 @@ static void add_warning_policy(Build *build, StringList *command)
     }
 }
 
+static bool defines_per_thread_streams(StringList flags)
+{
+    FOR_EACH (flag, flags)
+        if (!string_starts_with(*flag, "-U") && strstr(*flag, "CUDA_API_PER_THREAD_DEFAULT_STREAM"))
+            return true;
+    return false;
+}
+
+static bool has_per_thread_streams(const Options *options)
+{
+    return (options->default_stream && string_equals(options->default_stream, "per-thread")) ||
+           defines_per_thread_streams(options->preprocessor) ||
+           defines_per_thread_streams(options->host_flags);
+}
+
 StringList command_front_end(Build *build, Side side, const char *unit_id)
 {
     Arena *arena = build->arena;
@@ -152,7 +167,12 @@ StringList command_front_end(Build *build, Side side, const char *unit_id)
         arena_format(arena, "-std=gnu%s", options->standard ? options->standard + 1 : "++17"));
     if (build->unit.relocatable)
         LIST_PUSH(arena, &command, "-fgpu-rdc");
+    if (has_per_thread_streams(options))
+        LIST_PUSH(arena, &command, "-fgpu-default-stream=per-thread");
     words_add(arena, &command, shared_warnings);
+    /* With nvcc, a function may end without its result, and an unset variable may be passed on, as
+     * to a shuffle that reads only another lane's. clang would take both paths to be dead. */
+    WORDS_ADD(arena, &command, "-fno-strict-return", "-Xclang", "-no-enable-noundef-analysis");
 
     if (side == SIDE_DEVICE) {
         /* CUDA code puns types freely, and nvcc lets it. */

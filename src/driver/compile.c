@@ -27,6 +27,7 @@ static bool link_units(Build *build, const char *name, const Bytes *units, size_
         return true;
     return compiler_link_image(build->arena, units, count, image, diagnostics) &&
            (!build->options.keep || stages_keep(build, name, *image)) &&
+           (!setting_enabled("TENSOR_DIAG") || stages_explain_products(*image, diagnostics)) &&
            (!setting_enabled("VERIFY") || stages_verify(build, *image, diagnostics));
 }
 

@@ -2,7 +2,9 @@
 
 #include "device/device.h"
 #include "mslc/mslc.h"
+#include "support/settings.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* A demangled kernel reads `void space::name<arguments>(parameters)`, or some part of that. */
@@ -20,17 +22,60 @@ static bool is_named(Arena *arena, const ImageKernel *kernel, const char *entry)
     return false;
 }
 
+/* What the newest GPU gets. */
+static Variant best_variant(void)
+{
+    return (Variant){.flags = setting_enabled("TENSOR_EXACT") ? 0 : VARIANT_RECOVERED};
+}
+
+static const char *explanation(Arena *arena, const ImageKernel *kernel, const Translation *translation)
+{
+    Text text = {.arena = arena};
+    text_format(&text, "kernel: %s\n", compiler_demangle(arena, kernel->name));
+    if (!*translation->report)
+        text_add(&text, "product: none\n");
+    else if (*translation->missed || !*translation->probe)
+        text_format(&text, "tensor: exact (%s)\n", *translation->missed ? translation->missed : "CUPEL_TENSOR_EXACT is set");
+    else
+        text_add(&text, "tensor: recovered\n");
+    text_format(&text, "%sthreadgroup memory: %u bytes", translation->report, translation->threadgroup_bytes);
+    if (translation->features & KERNEL_USES_DYNAMIC_SHARED)
+        text_format(&text, ", and the launch's own if that is at most %u", THREADGROUP_MEMORY_LIMIT - translation->threadgroup_bytes);
+    if (translation->pool_block_bytes)
+        text_format(&text, "; %u more lie in device memory", translation->pool_block_bytes);
+    text_add(&text, "\n");
+    return text.data;
+}
+
 static bool print_kernel(Arena *arena, const Image *image, const ImageKernel *kernel, Stage stage,
                          Text *out, Diagnostics *diagnostics)
 {
     Translation translation = {0};
     bool printed = stage == STAGE_IR ? compiler_print_ir(arena, image->bitcode, kernel->name,
                                                          &translation.source, diagnostics)
-                                     : compiler_translate(arena, image, kernel->name, (Variant){0},
+                                     : compiler_translate(arena, image, kernel->name, best_variant(),
                                                           &translation, diagnostics);
     if (printed)
-        text_format(out, "%s%s", out->size ? "\n" : "", translation.source);
+        text_format(out, "%s%s", out->size ? "\n" : "",
+                    stage == STAGE_EXPLANATION ? explanation(arena, kernel, &translation) : translation.source);
     return printed;
+}
+
+bool stages_explain_products(Bytes encoded, Diagnostics *diagnostics)
+{
+    Arena arena = {0};
+    Image image = {0};
+    bool translated = image_read(&arena, encoded, &image, diagnostics);
+    FOR_EACH (kernel, image.kernels) {
+        Arena scratch = {0};
+        Translation translation;
+        translated = translated && compiler_translate(&scratch, &image, kernel->name, best_variant(), &translation, diagnostics);
+        if (translated && *translation.report)
+            fputs(explanation(&scratch, kernel, &translation), stderr);
+        arena_free(&scratch);
+    }
+    arena_free(&arena);
+    return translated;
 }
 
 bool stages_print(Arena *arena, Bytes encoded, Stage stage, const char *entry, Text *out,
@@ -110,17 +155,19 @@ static bool verify_on_metal(Device *metal, const Translation *translation, const
 }
 
 static bool verify_kernel(Arena *arena, Device *metal, const Image *image,
-                          const ImageKernel *kernel, Diagnostics *diagnostics)
+                          const ImageKernel *kernel, Variant variant, Diagnostics *diagnostics)
 {
     Translation translation;
-    if (!compiler_translate(arena, image, kernel->name, (Variant){0}, &translation, diagnostics))
+    if (!compiler_translate(arena, image, kernel->name, variant, &translation, diagnostics))
+        return false;
+    if (*translation.probe && !verify_kernel(arena, metal, image, kernel, (Variant){0}, diagnostics))
         return false;
     MslcSource source = {.name = compiler_demangle(arena, kernel->name),
                          .text = translation.source,
                          .language = translation.language,
                          .policy = true};
     return mslc_check(arena, &source, diagnostics) &&
-           (!metal || verify_on_metal(metal, &translation, source.name, diagnostics));
+           (!metal || (*translation.probe && metal->info.language < translation.language) || verify_on_metal(metal, &translation, source.name, diagnostics));
 }
 
 bool stages_verify(Build *build, Bytes encoded, Diagnostics *diagnostics)
@@ -137,10 +184,10 @@ bool stages_verify(Build *build, Bytes encoded, Diagnostics *diagnostics)
     FOR_EACH (kernel, image.kernels) {
         build_show(build, "(cupel) verify %s", kernel->name);
         Arena scratch = {0};
-        verified &= verify_kernel(&scratch, metal, &image, kernel, diagnostics);
-        arena_free(&scratch);
-    }
-    if (metal)
+        verified &= verify_kernel(&scratch, metal, &image, kernel, best_variant(), diagnostics);
+ arena_free(&scratch);
+ }
+ if (metal)
         metal->functions->close(metal);
     return verified;
 }

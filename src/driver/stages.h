@@ -5,12 +5,14 @@
 
 #include "driver/build.h"
 
-typedef enum { STAGE_IR, STAGE_MSL } Stage;
+typedef enum { STAGE_IR, STAGE_MSL, STAGE_EXPLANATION } Stage;
 
 /* Prints the kernels that `entry` names (mangled, plain, or with template arguments), or all of
  * them if it is NULL. */
 bool stages_print(Arena *arena, Bytes image, Stage stage, const char *entry, Text *out,
                   Diagnostics *diagnostics);
+/* Explains, on standard error, each kernel that has a matrix product. */
+bool stages_explain_products(Bytes image, Diagnostics *diagnostics);
 /* Writes the IR, and the MSL of each kernel, as intermediate files. */
 bool stages_keep(Build *build, const char *name, Bytes image);
 /* Has each kernel's MSL checked by mslc, and by Apple's compiler if the chosen device is metal. */

@@ -26,11 +26,11 @@ static const char *take_option(Arena *arena, StringList *words, const char *name
     return value;
 }
 
-static bool emit(Build *build, Stage stage, const char *entry)
+static bool print_stage(Build *build, Stage stage, const char *entry)
 {
     const Options *options = &build->options;
     if (options->inputs.count != 1)
-        return report_fatal("--emit takes one source, not %zu", options->inputs.count);
+        return report_fatal("One source is needed, not %zu", options->inputs.count);
     Source source = source_describe(build, options->inputs.items[0], "");
     Bytes image;
     if (!compile_image(build, &source, &image))
@@ -41,6 +41,16 @@ static bool emit(Build *build, Stage stage, const char *entry)
         options->dry_run || stages_print(build->arena, image, stage, entry, &text, &diagnostics);
     report_diagnostics(&diagnostics);
     return printed && build_write(build, options->output, text_bytes(&text));
+}
+
+static int emit(Arena *arena, const Options *options, Stage stage, const char *entry)
+{
+    Build build;
+    if (!build_start(&build, arena, options))
+        return 1;
+    int status = print_stage(&build, stage, entry) ? 0 : build.failure_status;
+    build_finish(&build);
+    return status;
 }
 
 int tool_compile(Arena *arena, StringList words)
@@ -60,13 +70,14 @@ int tool_compile(Arena *arena, StringList words)
     if (!string_equals(form, "ir") && !string_equals(form, "msl"))
         return !report_fatal("Value '%s' is not defined for --emit; use ir, msl or exe", form);
 
-    Build build;
-    if (!build_start(&build, arena, &options))
-        return 1;
-    Stage stage = string_equals(form, "ir") ? STAGE_IR : STAGE_MSL;
-    int status = emit(&build, stage, entry) ? 0 : build.failure_status;
-    build_finish(&build);
-    return status;
+    return emit(arena, &options, string_equals(form, "ir") ? STAGE_IR : STAGE_MSL, entry);
+}
+
+int tool_explain(Arena *arena, StringList words)
+{
+    const char *entry = take_option(arena, &words, "--entry");
+    Options options;
+    return options_parse(arena, words, &options) ? emit(arena, &options, STAGE_EXPLANATION, entry) : 1;
 }
 
 static uint32_t language_number(const char *name)

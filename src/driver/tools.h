@@ -5,6 +5,7 @@
 #include "support/arena.h"
 
 int tool_compile(Arena *arena, StringList words);
+int tool_explain(Arena *arena, StringList words);
 int tool_check(Arena *arena, StringList words);
 int tool_run(Arena *arena, StringList words);
 int tool_rtc(Arena *arena, StringList words);

@@ -66,7 +66,7 @@ typedef enum {
     KERNEL_USES_HEAP = 1 << 6,
     KERNEL_LAUNCHES_CHILDREN = 1 << 7,
     KERNEL_USES_LOCKS = 1 << 8,
-    KERNEL_MULTIPLIES_MATRICES = 1 << 9, /* it has a VARIANT_RECOVERED worth asking for */
+    KERNEL_USES_MATRICES = 1 << 9, /* VARIANT_RECOVERED matters to it */
 } KernelFeature;
 
 /* A kernel is translated once for each variant that its launches need. */
@@ -75,7 +75,7 @@ typedef enum {
      * Translation.threadgroup_bytes. */
     VARIANT_POOL_DYNAMIC = 1 << 0,
     /* Matrix instructions become Metal 4's matmul2d, if that can be proved right. For devices whose
-     * cooperative tensors have the layout of docs/tensor-cores.md. */
+     * cooperative tensors pass Translation.probe, and for blocks of whole warps. */
     VARIANT_RECOVERED = 1 << 1,
 } VariantFlag;
 

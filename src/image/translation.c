@@ -7,6 +7,7 @@ void translation_write(Text *out, const Translation *translation)
     wire_put_string(out, translation->variant_name);
     wire_put_string(out, translation->report);
     wire_put_string(out, translation->missed);
+    wire_put_string(out, translation->probe);
     wire_put_u32(out, translation->language);
     wire_put_u32(out, translation->features);
     wire_put_u32(out, translation->threadgroup_bytes);
@@ -22,6 +23,7 @@ Translation translation_read(WireReader *reader)
     translation.variant_name = wire_get_string(reader);
     translation.report = wire_get_string(reader);
     translation.missed = wire_get_string(reader);
+    translation.probe = wire_get_string(reader);
     translation.language = wire_get_u32(reader);
     translation.features = wire_get_u32(reader);
     translation.threadgroup_bytes = wire_get_u32(reader);

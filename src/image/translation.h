@@ -5,12 +5,17 @@
 #include "image/launch.h"
 #include "support/wire.h"
 
+#define PROBE_ENTRY "cu_probe"
+
 typedef struct {
     const char *source;
     const char *entry;
     const char *variant_name;   /* for CUPEL_TRACE: "plain", "pooled", ... */
     const char *report;         /* lines for `cupel explain` */
     const char *missed;         /* why VARIANT_RECOVERED gave the exact twin after all, or "" */
+    /* A kernel for one warp, PROBE_ENTRY, that writes 1 for each lane to buffer 0 if matmul2d is
+     * as `source` assumes; or "". */
+    const char *probe;
     uint32_t language;          /* the oldest MSL that serves: 310, 320 or 400 */
     uint32_t features;          /* KernelFeature */
     uint32_t threadgroup_bytes; /* static threadgroup memory, a multiple of 16 */

@@ -3,6 +3,7 @@
 #include "runtime/dispatch.h"
 #include "runtime/function.h"
 #include "runtime/properties.h"
+#include "runtime/tensor.h"
 #include "runtime/work.h"
 
 #include <stdio.h>
@@ -121,9 +122,11 @@ static void translate_host_pointers(const ImageKernel *image, uint8_t *parameter
 static cudaError_t choose_variant(const Launch *launch, KernelVariant **chosen)
 {
     Kernel *kernel = launch->function->kernel;
-    Variant variant = {0};
+    Variant variant = {.flags = tensor_variant_flags()};
     TRY(kernel_translate(kernel, variant, chosen));
     const Translation *plain = &(*chosen)->translation;
+    if (!tensor_accepts(kernel, plain, volume(launch->block)))
+        variant.flags = 0;
     size_t stack_bytes = launch->function->handle.context->limits[cudaLimitStackSize];
     if ((plain->features & KERNEL_USES_STACK) && stack_bytes > DEFAULT_STACK_BYTES)
         variant.stack_bytes = (uint32_t)stack_bytes;

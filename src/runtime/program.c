@@ -153,6 +153,9 @@ cudaError_t kernel_translate(Kernel *kernel, Variant wanted, KernelVariant **tra
         translation.source = arena_string(&variant->arena, translation.source);
         translation.entry = arena_string(&variant->arena, translation.entry);
         translation.variant_name = arena_string(&variant->arena, translation.variant_name);
+        translation.missed = arena_string(&variant->arena, translation.missed);
+        translation.probe = arena_string(&variant->arena, translation.probe);
+        translation.report = "";
         variant->variant = wanted;
         variant->translation = translation;
         variant->next = kernel->variants;

@@ -33,7 +33,7 @@ typedef struct CUkern_st {
     const ImageKernel *image;
     KernelVariant *variants;
     bool compiling;
-    bool pooling_reported;
+    bool pooling_reported, exact_reported;
     TAILQ_HEAD(, CUfunc_st) functions; /* one for each module that has used it */
 } Kernel;
 

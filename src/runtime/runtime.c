@@ -111,6 +111,7 @@ static cudaError_t read_settings(void)
     TRY(read_number("ARCH", "sm_", 50, 90, &runtime.architecture));
     runtime.shared_limit = runtime.architecture == 90 ? 232448 : 101376;
     TRY(read_number("SHARED_LIMIT", "", 1024, runtime.shared_limit, &runtime.shared_limit));
+    runtime.tensor_exact = setting_enabled("TENSOR_EXACT");
     runtime.trace = setting_enabled("TRACE");
     return cudaSuccess;
 }

@@ -252,10 +252,12 @@ static void lower_access(Lowering *lowering, LLVMValueRef access)
         spaces &= ~(1U << SPACE_CONSTANT);
     if (!spaces)
         return;
-    LLVMValueRef result =
-        LLVMIsAAtomicCmpXchgInst(access) ? LLVMGetNextInstruction(access) : access;
+    /* A compare-exchange has at most one user, which takes the old value. */
+    bool exchanges = LLVMIsAAtomicCmpXchgInst(access);
+    LLVMValueRef result = exchanges && LLVMGetFirstUse(access) ? LLVMGetUser(LLVMGetFirstUse(access)) : access;
+    LLVMTypeRef type = LLVMTypeOf(exchanges ? LLVMGetOperand(access, 1) : access);
     LLVMValueRef value = spaces & (spaces - 1)
-                             ? build_dispatch(lowering, access, spaces, LLVMTypeOf(result))
+                             ? build_dispatch(lowering, access, spaces, type)
                              : build_access(lowering, access, (Space)__builtin_ctz(spaces));
     if (LLVMGetFirstUse(result))
         LLVMReplaceAllUsesWith(result, value);

@@ -24,8 +24,7 @@ void lower_exits(Compilation *compilation)
     lower_traps(compilation);
     ValueList instructions = ir_instructions(compilation->scratch, compilation->kernel);
     FOR_EACH (call, instructions) {
-        Intrinsic intrinsic = intrinsic_of(*call);
-        if (intrinsic != INTRINSIC_EXIT && intrinsic != INTRINSIC_LIBRARY_EXIT)
+        if (intrinsic_of(*call) != INTRINSIC_EXIT)
             continue;
         ir_split_before(compilation->builder, *call);
         LLVMBuildRetVoid(compilation->builder);

@@ -7,6 +7,7 @@
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool has_indirect_call(Compilation *compilation)
@@ -48,11 +49,19 @@ void extract_from(Compilation *compilation, Bytes bitcode, const char *kernel_na
                        kernel_name);
 }
 
+static SourceLocation recorded_location(Arena *arena, LLVMValueRef kernel)
+{
+    const char *text = ir_string_attribute(arena, kernel, LOCATION_ATTRIBUTE);
+    const char *colon = text ? strchr(text, ':') : NULL;
+    return colon ? (SourceLocation){colon + 1, (unsigned)strtoul(text, NULL, 10)} : NO_LOCATION;
+}
+
 void extract_kernel(Compilation *compilation)
 {
     extract_from(compilation, compilation->image->bitcode, compilation->image_kernel->name);
     if (compilation_failed(compilation))
         return;
+    compilation->kernel_location = recorded_location(compilation->arena, compilation->kernel);
     LLVMStripModuleDebugInfo(compilation->module);
     /* The image has placed these, so the optimiser must not merge, split or rename them. */
     FOR_EACH_GLOBAL (variable, compilation->module) {

@@ -38,10 +38,8 @@ LLVMValueRef build_primitive(Compilation *compilation, const char *name, LLVMTyp
                              LLVMValueRef *arguments, unsigned count)
 {
     LLVMValueRef call = ir_call(compilation->builder, name, result, arguments, count);
-    /* A `memory` attribute of zero is memory(none). */
-    static const char *const attributes[] = {"memory", "nounwind", "willreturn", "speculatable"};
-    for (size_t i = 0; i < COUNT_OF(attributes); i++)
-        ir_add_attribute(ir_callee(call), attributes[i]);
+    ir_mark_pure(ir_callee(call));
+ ir_add_attribute(ir_callee(call), "speculatable");
     return call;
 }
 

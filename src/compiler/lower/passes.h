@@ -13,6 +13,7 @@ void lower_recursion(Compilation *compilation);
 void lower_stack(Compilation *compilation);
 
 void schedule_lanes(Compilation *compilation);
+void schedule_copies(Compilation *compilation);
 void lower_grid_sync(Compilation *compilation);
 void fold_launch_constants(Compilation *compilation);
 void take_ticket(Compilation *compilation);

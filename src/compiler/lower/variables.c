@@ -86,7 +86,8 @@ static LLVMValueRef shared_address(Compilation *compilation, Placement *placemen
     if (!dynamic && !pool_offset)
         return variable;
 
-    compilation->translation.variant_name = "pooled";
+    if (string_equals(compilation->translation.variant_name, "plain"))
+ compilation->translation.variant_name = "pooled";
     if (!placement->pool)
         placement->pool = ir_call(builder, POOL_MARKER, LLVMTypeOf(variable),
                                   IR_ARGUMENTS(pool_slot(compilation, placement)));

@@ -1,4 +1,5 @@
 /* The whole text of one kernel: its prelude, tables, functions and entry point. */
+#include "compiler/intrinsics.h"
 #include "compiler/lower/launch.h"
 #include "compiler/msl/printer.h"
 #include "compiler/unit/passes.h"
@@ -180,6 +181,14 @@ static void print_kernel(Printer *printer, Text *out, const char *name)
     text_format(out, "%s}\n", text_string(&body));
 }
 
+void print_includes(const Printer *printer, Text *out)
+{
+    text_add(out, "#include <metal_stdlib>\n");
+    if (printer->compilation->translation.language >= 400)
+        text_add(out, "#include <MetalPerformancePrimitives/MetalPerformancePrimitives.h>\n");
+    text_add(out, "using namespace metal;\n#pragma METAL fp contract(off)\n\n");
+}
+
 static void print_heading(Printer *printer, Text *out)
 {
     text_add(out, "// Translated by cupel from ");
@@ -188,12 +197,10 @@ static void print_heading(Printer *printer, Text *out)
              compiler_demangle(printer->arena, printer->compilation->image_kernel->name);
          *c && out->size < 400; c++)
         text_append(out, *c >= ' ' && *c <= '~' && *c != '\\' && *c != '?' ? c : "_", 1);
-    text_add(out, "\n#include <metal_stdlib>\n");
-    if (printer->compilation->translation.language >= 400)
-        text_add(out, "#include <MetalPerformancePrimitives/MetalPerformancePrimitives.h>\n");
+    text_add(out, "\n");
+    print_includes(printer, out);
     text_format(out,
-                "using namespace metal;\n#pragma METAL fp contract(off)\n\n"
-                "constant uint cu_block_x [[function_constant(%d)]];\n"
+"constant uint cu_block_x [[function_constant(%d)]];\n"
                 "constant uint cu_block_y [[function_constant(%d)]];\n"
                 "constant uint cu_block_z [[function_constant(%d)]];\n"
                 "constant uint cu_address_offset [[function_constant(%d)]];\n\n",
@@ -202,10 +209,8 @@ static void print_heading(Printer *printer, Text *out)
 
 static bool uses_matrix_hardware(LLVMModuleRef module)
 {
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
-        if (LLVMGetFirstUse(function) && (string_starts_with(ir_name(function), "__msl_matrix_") ||
-                                          string_starts_with(ir_name(function), "__msl_tensor_")))
+    FOR_EACH_FUNCTION (function, module)
+ if (LLVMGetFirstUse(function) && is_matrix_primitive(ir_name(function)))
             return true;
     return false;
 }
@@ -232,5 +237,6 @@ void print_msl(Compilation *compilation)
     print_prelude(arena, &source, code.data);
     compilation->translation.source =
         arena_format(compilation->arena, "%s%s", source.data, code.data);
+    compilation->translation.probe = print_probe(&printer);
     compilation->translation.entry = arena_string(compilation->arena, entry);
 }

@@ -8,9 +8,16 @@
     "atomic_thread_fence(mem_flags::mem_device | mem_flags::mem_threadgroup, " \
     "memory_order_seq_cst, thread_scope_" scope ")"
 
-#define TENSOR(types, a, b)                                              \
-    "cu::tensor_product<" types ">(cu::words<" a ">{{$a}}, cu::words<" b \
-    ">{{$b}}, cu::words<16>{{$c}})"
+/* Element, the type of its bits, the sums' type, and the words of A and of B. */
+#define TENSOR_KINDS(X) \
+    X("f16", "half, ushort, float", "4", "8") \
+    X("bf16", "bfloat, ushort, float", "4", "8") \
+    X("tf32", "float, uint, float", "8", "16") \
+    X("s8", "char, uchar, int", "2", "4") \
+    X("u8", "uchar, uchar, int", "2", "4")
+#define AS_PRIMITIVE(name, types, a, b) \
+    {"tensor_" name, "cu::tensor_product<" types ">(cu::words<" a ">{{$a}}, cu::words<" b ">{{$b}}, cu::words<16>{{$c}})", 400},
+#define AS_PROBE(name, types, a, b) {"__msl_tensor_" name, types ", " a ", " b},
 #define INDEX_OF_LANE "((thread_index & ~31u) | $0)"
 
 typedef struct {
@@ -46,10 +53,10 @@ static const Primitive primitives[] = {
     {"thread_x_of_lane", "cu::thread_x" INDEX_OF_LANE, 0},
     {"thread_y_of_lane", "cu::thread_y" INDEX_OF_LANE, 0},
     {"thread_z_of_lane", "cu::thread_z" INDEX_OF_LANE, 0},
-    {"tensor_f16", TENSOR("half, ushort, float", "4", "8"), 400},
-    {"tensor_bf16", TENSOR("bfloat, ushort, float", "4", "8"), 400},
-    {"tensor_s8", TENSOR("char, uchar, int", "2", "4"), 400},
+    {"matrix_f16", "cu::matrix_f16($*)", 0},
+    {"matrix_f32", "cu::matrix_f32($*)", 0},
     {"tensor_sum", "$0.at[$1]", 0},
+    TENSOR_KINDS(AS_PRIMITIVE)
 };
 
 /* What changes where CUDA's lanes are numbered differently from Metal's. */
@@ -161,4 +168,16 @@ Expression call_expression(Printer *printer, LLVMValueRef call)
             ? arena_format(printer->arena, "%s($*)", global_name(printer, callee))
             : spelling_of(printer, call);
     return spelling ? spell(printer, call, spelling) : unprintable(printer, call);
+}
+
+StringList tensor_types_in_use(Printer *printer)
+{
+    static const struct {
+        const char *primitive, *types;
+    } kinds[] = {TENSOR_KINDS(AS_PROBE)};
+    StringList used = {0};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (ir_calls_to(printer->arena, printer->compilation->module, kinds[i].primitive).count)
+            LIST_PUSH(printer->arena, &used, kinds[i].types);
+    return used;
 }

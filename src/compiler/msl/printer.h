@@ -52,6 +52,12 @@ Expression call_expression(Printer *printer, LLVMValueRef call);
 /* Reports an operation that should have been lowered. */
 Expression unprintable(Printer *printer, LLVMValueRef value);
 
+/* The template arguments of cu::probe, for each kind of matmul2d that the kernel has. */
+StringList tensor_types_in_use(Printer *printer);
+/* The source of the kernel's layout probe, or "" if it needs none. */
+const char *print_probe(Printer *printer);
+
+void print_includes(const Printer *printer, Text *out);
 /* The definitions that `body` refers to as cu::<name>. */
 void print_prelude(Arena *arena, Text *out, const char *body);
 

@@ -60,9 +60,15 @@ static LLVMValueRef arrive(Operation *op, LLVMValueRef count, LLVMValueRef dropp
                    IR_ARGUMENTS(to_generic(op, op->in[0]), count, dropped, bytes));
 }
 
-/* The copies are done already, so without .noinc the increment and the arrival cancel. */
+LLVMValueRef ptx_copy_wait(Operation *op)
+{
+    return ir_call(op->builder, "__cupel_copy_wait", void_type(op), NULL, 0);
+}
+
+/* The copies are waited for, so without .noinc the increment and the arrival cancel. */
 LLVMValueRef ptx_copy_arrive(Operation *op)
 {
+    ptx_copy_wait(op);
     return ptx_take(op, "noinc") ? arrive(op, word(op, 1), word(op, 0), word(op, 0)) : NULL;
 }
 

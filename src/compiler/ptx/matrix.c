@@ -1,4 +1,4 @@
-/* mma, ldmatrix and stmatrix, as calls to src/devlib/ptx/matrix.c, which explains the layout. An
+/* mma, ldmatrix and stmatrix, as the calls that compiler/tensor/slices.h describes. An
  * mma is one call for each eight rows of A and each register of B. */
 #include "compiler/ptx/build.h"
 

@@ -2,6 +2,7 @@
  * when it runs. */
 #include "compiler/intrinsics.h"
 #include "compiler/library.h"
+#include "compiler/tensor/slices.h"
 #include "compiler/unit/passes.h"
 
 static bool is_extended_float(LLVMTypeRef type)
@@ -30,9 +31,7 @@ static const char *objection(Compilation *compilation, LLVMValueRef instruction)
     default: break;
     }
     const char *callee = ir_callee_name(instruction);
-    if (ir_opcode(instruction) == LLVMVAArg || string_starts_with(callee, "llvm.va_"))
-        return "C-style variadic functions are not supported in device code; use a variadic "
-               "template";
+    
     if (uses_extended_float(instruction))
         return "floating-point types wider than double are not supported in device code; use "
                "double";
@@ -91,7 +90,7 @@ void check_defined(Compilation *compilation)
         const char *name = ir_name(function);
         if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
             !string_starts_with(name, "llvm.") && !intrinsic_named(name) &&
-            !library_offers(compilation, name))
+            !is_matrix_routine(name) && !library_offers(compilation, name))
             report_undefined(compilation, function, "function");
     }
     FOR_EACH_GLOBAL (variable, compilation->module)

@@ -5,6 +5,7 @@
 #include "compiler/compilation.h"
 
 void mark_managed_variables(Compilation *compilation);
+void lower_variadics(Compilation *compilation);
 void apply_float_options(Compilation *compilation);
 void apply_fp64_mode(Compilation *compilation);
 void check_translatable(Compilation *compilation);

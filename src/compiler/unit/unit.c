@@ -2,6 +2,7 @@
  * is checked. The rest waits until a kernel is launched. */
 #include "compiler/ptx/ptx.h"
 #include "compiler/stored.h"
+#include "compiler/tensor/slices.h"
 #include "compiler/unit/passes.h"
 
 #include <llvm-c/Comdat.h>
@@ -36,13 +37,22 @@ void internalize_functions(Compilation *compilation)
     }
 }
 
+static void record_location(Arena *arena, LLVMValueRef kernel)
+{
+    SourceLocation where = ir_location(arena, kernel);
+    if (where.file)
+        LLVMAddTargetDependentFunctionAttr(kernel, LOCATION_ATTRIBUTE, arena_format(arena, "%u:%s", where.line, where.file));
+}
+
 static void prepare_functions(Compilation *compilation)
 {
     FOR_EACH_FUNCTION (function, compilation->module) {
         ir_remove_attribute(function, "optnone");
+        if (!ir_is_kernel(function))
+            continue;
+        record_location(compilation->scratch, function);
         LLVMLinkage linkage = LLVMGetLinkage(function);
-        if (ir_is_kernel(function) &&
-            (linkage == LLVMLinkOnceODRLinkage || linkage == LLVMInternalLinkage))
+        if (linkage == LLVMLinkOnceODRLinkage || linkage == LLVMInternalLinkage)
             LLVMSetLinkage(function, LLVMWeakODRLinkage);
     }
     if (!compilation->options->relocatable)
@@ -79,10 +89,13 @@ static const Pass pipeline[] = {
     OWN_PASS(compilation_verify),
     OWN_PASS(mark_managed_variables),
     OWN_PASS(prepare_functions),
-    LLVM_PASSES("globaldce,function(lower-expect,sroa,early-cse,simplifycfg)"),
+    LLVM_PASSES("globaldce"),
+    OWN_PASS(lower_variadics),
+    LLVM_PASSES("function(lower-expect,sroa,early-cse,simplifycfg)"),
     OWN_PASS(apply_float_options),
     LLVM_PASSES("cgscc(inline,function(sroa,early-cse," INSTCOMBINE ",simplifycfg)),globaldce"),
     OWN_PASS(lower_inline_ptx),
+    OWN_PASS(mark_matrix_instructions),
     OWN_PASS(apply_fp64_mode),
     LLVM_PASSES("function(sroa,instsimplify,simplifycfg),globaldce"),
     OWN_PASS(check_translatable),

@@ -1,72 +1,32 @@
-/* The warp's matrix instructions, exactly, on shuffles.
- *
- * All shapes of mma.sync lay their fragments out alike. Lane 4g + t holds, in one register, the
- * t-th quarter of a slice of row g of A, and likewise of column g of B; and it receives columns
- * 2t and 2t + 1 of row g of the result. So each shape is a sum of 8 x 8 products of one slice,
- * which is one register of A and one of B. __cupel_mma_<a>_<b> adds one such product. */
+/* What matrix instructions need beyond Metal's matrix hardware: small elements as halves, sparse
+ * operands, and the products that only shuffles can do. compiler/tensor/slices.h has the layout. */
 #include "devlib/devlib.h"
 
-typedef float Floats __attribute__((ext_vector_type(2)));
 typedef int32_t Integers __attribute__((ext_vector_type(2)));
 typedef double Doubles __attribute__((ext_vector_type(2)));
 
 uint16_t __cupel_f16_from_e4m3(uint8_t code);
 
-static float from_f32(uint32_t bits)
+static uint32_t half_bits(int32_t number)
 {
-    union {
-        uint32_t bits;
-        float value;
-    } number = {bits};
-    return number.value;
+    return __builtin_bit_cast(uint16_t, (_Float16)(float)number);
 }
 
-static float from_f16(uint16_t bits)
-{
-    union {
-        uint16_t bits;
-        _Float16 value;
-    } number = {bits};
-    return number.value;
-}
+/* Elements 2 * part and 2 * part + 1 of a register. `as_half` converts the `field` that is one. */
+#define DEFINE_HALVES(name, bits, as_half) \
+    static uint32_t half_of_##name(uint32_t field) { return as_half; } \
+    uint32_t __cupel_halves_from_##name(uint32_t word, uint32_t part) \
+    { \
+        uint32_t pair = word >> 2 * (bits) * part, mask = (1U << (bits)) - 1; \
+        return half_of_##name(pair & mask) | half_of_##name(pair >> (bits) & mask) << 16; \
+    }
 
-/* Element `i` of a register. The low bits of a .tf32 are ignored, not rounded. */
-static float f16(uint32_t word, int i)
-{
-    return from_f16(word >> 16 * i);
-}
-static float bf16(uint32_t word, int i)
-{
-    return from_f32(word >> 16 * i << 16);
-}
-static float tf32(uint32_t word, int i)
-{
-    return from_f32(word >> 32 * i & 0xffffe000);
-}
-static float e4m3(uint32_t word, int i)
-{
-    return from_f16(__cupel_f16_from_e4m3(word >> 8 * i));
-}
-static float e5m2(uint32_t word, int i)
-{
-    return from_f16(word >> 8 * i << 8);
-}
-static int32_t s8(uint32_t word, int i)
-{
-    return (int32_t)(word << (24 - 8 * i)) >> 24;
-}
-static int32_t u8(uint32_t word, int i)
-{
-    return word >> 8 * i & 0xff;
-}
-static int32_t s4(uint32_t word, int i)
-{
-    return (int32_t)(word << (28 - 4 * i)) >> 28;
-}
-static int32_t u4(uint32_t word, int i)
-{
-    return word >> 4 * i & 0xf;
-}
+DEFINE_HALVES(e4m3, 8, __cupel_f16_from_e4m3((uint8_t)field))
+DEFINE_HALVES(e5m2, 8, field << 8)
+DEFINE_HALVES(s8, 8, half_bits((int8_t)field))
+DEFINE_HALVES(u8, 8, half_bits((int32_t)field))
+DEFINE_HALVES(s4, 4, half_bits((int32_t)(field ^ 8) - 8))
+DEFINE_HALVES(u4, 4, half_bits((int32_t)field))
 
 /* The lanes that hold a quarter of this lane's row of A, and of its first or second column of B. */
 static uint32_t row_lane(uint32_t quarter)
@@ -79,49 +39,19 @@ static uint32_t column_lane(uint32_t column, uint32_t quarter)
     return (__msl_lane() % 4 * 2 + column) * 4 + quarter;
 }
 
-#define UNROLLED _Pragma("clang loop unroll(full)")
-
-/* `step` gives the new `sum` from element `i` of the registers `x` and `y`. */
-#define DEFINE_PRODUCT(name, Pair, elements, step)                           \
-    Pair __cupel_mma_##name(uint32_t a, uint32_t b, Pair c)                  \
-    {                                                                        \
-        UNROLLED for (uint32_t quarter = 0; quarter < 4; quarter++)          \
-        {                                                                    \
-            uint32_t x = __msl_shuffle(a, row_lane(quarter));                \
-            UNROLLED for (uint32_t column = 0; column < 2; column++)         \
-            {                                                                \
-                uint32_t y = __msl_shuffle(b, column_lane(column, quarter)); \
-                UNROLLED for (int i = 0; i < (elements); i++)                \
-                {                                                            \
-                    __typeof__(c.x) sum = c[column];                         \
-                    c[column] = step;                                        \
-                }                                                            \
-            }                                                                \
-        }                                                                    \
-        return c;                                                            \
+#define DEFINE_BIT_PRODUCT(name, operator) \
+    Integers __cupel_mma_b1_##name(uint32_t a, uint32_t b, Integers c) \
+    { \
+        for (uint32_t quarter = 0; quarter < 4; quarter++) { \
+            uint32_t x = __msl_shuffle(a, row_lane(quarter)); \
+            c.x = (uint32_t)c.x + __builtin_popcount(x operator __msl_shuffle(b, column_lane(0, quarter))); \
+            c.y = (uint32_t)c.y + __builtin_popcount(x operator __msl_shuffle(b, column_lane(1, quarter))); \
+        } \
+        return c; \
     }
-#define FLOAT_PRODUCT(a, b, elements) \
-    DEFINE_PRODUCT(a##_##b, Floats, elements, __builtin_fmaf(a(x, i), b(y, i), sum))
-#define INTEGER_PRODUCT(a, b, elements) \
-    DEFINE_PRODUCT(a##_##b, Integers, elements, (uint32_t)sum + (uint32_t)(a(x, i) * b(y, i)))
 
-FLOAT_PRODUCT(f16, f16, 2)
-FLOAT_PRODUCT(bf16, bf16, 2)
-FLOAT_PRODUCT(tf32, tf32, 1)
-FLOAT_PRODUCT(e4m3, e4m3, 4)
-FLOAT_PRODUCT(e4m3, e5m2, 4)
-FLOAT_PRODUCT(e5m2, e4m3, 4)
-FLOAT_PRODUCT(e5m2, e5m2, 4)
-INTEGER_PRODUCT(s8, s8, 4)
-INTEGER_PRODUCT(s8, u8, 4)
-INTEGER_PRODUCT(u8, s8, 4)
-INTEGER_PRODUCT(u8, u8, 4)
-INTEGER_PRODUCT(s4, s4, 8)
-INTEGER_PRODUCT(s4, u4, 8)
-INTEGER_PRODUCT(u4, s4, 8)
-INTEGER_PRODUCT(u4, u4, 8)
-DEFINE_PRODUCT(b1_and, Integers, 1, (uint32_t)sum + __builtin_popcount(x & y))
-DEFINE_PRODUCT(b1_xor, Integers, 1, (uint32_t)sum + __builtin_popcount(x ^ y))
+DEFINE_BIT_PRODUCT(and, &)
+DEFINE_BIT_PRODUCT(xor, ^)
 
 static double shuffle_double(double value, uint32_t lane)
 {
@@ -142,44 +72,6 @@ Doubles __cupel_mma_f64_f64(double a, double b, Doubles c)
         c.y = __builtin_fma(x, shuffle_double(b, column_lane(1, quarter)), c.y);
     }
     return c;
-}
-
-/* One 8 x 8 matrix of 16-bit elements, in which lane 4g + t has columns 2t and 2t + 1 of row g. */
-uint32_t __cupel_matrix_transpose(uint32_t pair)
-{
-    uint32_t group = __msl_lane() / 4, shift = group % 2 * 16;
-    uint32_t low = __msl_shuffle(pair, column_lane(0, group / 2)) >> shift;
-    uint32_t high = __msl_shuffle(pair, column_lane(1, group / 2)) >> shift;
-    return (low & 0xffff) | high << 16;
-}
-
-typedef __attribute__((address_space(3))) uint8_t *SharedBytes;
-typedef __attribute__((address_space(3))) uint16_t *SharedHalves;
-typedef __attribute__((address_space(3))) uint32_t *SharedWords;
-
-/* Lane 8m + r gives the address of row r of matrix m. */
-static SharedBytes row_address(SharedBytes given, uint32_t matrix, uint32_t row)
-{
-    uint32_t offset = (uint32_t)(uintptr_t)given;
-    return (SharedBytes)(uintptr_t)__msl_shuffle(offset, 8 * matrix + row);
-}
-
-uint32_t __cupel_matrix_load(SharedBytes given, uint32_t matrix)
-{
-    return ((SharedWords)row_address(given, matrix, __msl_lane() / 4))[__msl_lane() % 4];
-}
-
-uint32_t __cupel_matrix_load_transposed(SharedBytes given, uint32_t matrix)
-{
-    uint32_t row = __msl_lane() % 4 * 2, column = __msl_lane() / 4;
-    uint32_t low = ((SharedHalves)row_address(given, matrix, row))[column];
-    uint32_t high = ((SharedHalves)row_address(given, matrix, row + 1))[column];
-    return low | high << 16;
-}
-
-void __cupel_matrix_store(SharedBytes given, uint32_t matrix, uint32_t pair)
-{
-    ((SharedWords)row_address(given, matrix, __msl_lane() / 4))[__msl_lane() % 4] = pair;
 }
 
 /* mma.sp keeps half of A: two units of every four, a unit being 16 bits or else 8. `indices` has
@@ -214,7 +106,7 @@ static float quad_element(uint64_t fragment, bool holds_line, uint32_t line, uin
     uint32_t lane = (__msl_lane() & 12) + line / 4 * 16 + (holds_line ? line % 4 : k);
     uint32_t i = holds_line ? k : line % 4;
     uint32_t low = __msl_shuffle(fragment, lane), high = __msl_shuffle(fragment >> 32, lane);
-    return f16(i < 2 ? low : high, i % 2);
+    return __builtin_bit_cast(_Float16, (uint16_t)((i < 2 ? low : high) >> i % 2 * 16));
 }
 
 /* Element `i` of the result, whose place depends on whether its type is .f32 or .f16. */

@@ -7,6 +7,9 @@
 #define QUALIFIERS "const volatile"
 #define SPECIFIERS QUALIFIERS " signed unsigned short long struct class union enum typename"
 
+/* What a word names. A variable hides a type, unless the type's name is qualified. */
+enum { UNKNOWN, TYPE, HIDDEN_TYPE };
+
 static void declare_alias(Map *types, Token *keyword)
 {
     const Token *name = token_is(keyword, "using") ? keyword + 1 : NULL;
@@ -18,7 +21,7 @@ static void declare_alias(Map *types, Token *keyword)
             name = token;
     }
     if (name && !has_space)
-        map_put_number(types, name->text, 1);
+        map_put_number(types, name->text, TYPE);
 }
 
 static void declare_type(Map *types, Token *token)
@@ -27,13 +30,17 @@ static void declare_type(Map *types, Token *token)
         declare_alias(types, token);
     else if (token_among(token, "struct class union enum") && token[1].kind == TOKEN_WORD &&
              token_among(token + 2, "{ : ;"))
-        map_put_number(types, token[1].text, 1);
+        map_put_number(types, token[1].text, TYPE);
+    else if (token_is_scalar_type(token) && token[1].kind == TOKEN_WORD &&
+             map_get_number(types, token[1].text) && !token_is(token - 1, "typedef"))
+        map_put_number(types, token[1].text, HIDDEN_TYPE);
 }
 
 static bool is_type(const Map *types, const Token *token)
 {
+    size_t named = map_get_number(types, token->text);
     return token_is_scalar_type(token) || token_is_vector_type(token) ||
-           map_get_number(types, token->text) || string_starts_with(token->text, "packed_") ||
+           named == TYPE || (named == HIDDEN_TYPE && token_is(token - 1, "::")) || string_starts_with(token->text, "packed_") ||
            token_among(token, "atomic_int atomic_uint atomic_float simdgroup_float8x8 "
                               "simdgroup_half8x8 simdgroup_bfloat8x8");
 }
