@@ -16,16 +16,26 @@
 
 namespace cupel
 {
-/* T is __half or __nv_bfloat16. Sums are floats. */
+template <class T> struct tile_sum {
+    typedef float type;
+};
+template <> struct tile_sum<signed char> {
+    typedef int type;
+};
+
+/* T is __half or __nv_bfloat16, whose sums are floats, or int8_t, whose sums are ints. */
 template <int M, int N, int K, class T> class warp_tile
 {
-    static_assert(M > 0 && N > 0 && K > 0 && M % 16 == 0 && N % 8 == 0 && K % 16 == 0,
-                  "M and K are multiples of 16, and N of 8");
+    /* The elements in a register, and in the depth of one instruction. */
+    static constexpr int word = 4 / sizeof(T), step = 8 * word;
+    static_assert(M > 0 && N > 0 && K > 0 && M % 16 == 0 && N % 8 == 0 && K % step == 0,
+                  "M is a multiple of 16, N of 8, and K of 32 bytes");
 
   public:
+    typedef typename tile_sum<T>::type sum_type;
     __device__ __forceinline__ void zero()
     {
-        foreach_c([](int, int, float &sum) { sum = 0; });
+        foreach_c([](int, int, sum_type &sum) { sum = 0; });
     }
 
     /* Adds A times the transpose of B. A is M x K and B is N x K; their rows start `lda` and `ldb`
@@ -33,7 +43,7 @@ template <int M, int N, int K, class T> class warp_tile
     __device__ __forceinline__ void mma(const T *a, int lda, const T *b, int ldb)
     {
 #pragma unroll
-        for (int k = 0; k < K; k += 16) {
+        for (int k = 0; k < K; k += step) {
             uint2 right[N / 8];
 #pragma unroll
             for (int j = 0; j < N / 8; j++)
@@ -61,7 +71,7 @@ template <int M, int N, int K, class T> class warp_tile
     }
 
   private:
-    float sums[M / 16][N / 8][4];
+    sum_type sums[M / 16][N / 8][4];
 
     static __device__ __forceinline__ int lane()
     {
@@ -70,28 +80,29 @@ template <int M, int N, int K, class T> class warp_tile
         return index % 32;
     }
 
-    /* This lane's two pairs of elements from 8 rows of 16. */
+    /* This lane's two words from 8 rows of 32 bytes. */
     static __device__ __forceinline__ uint2 load_rows(const T *matrix, int first_row, int stride)
     {
-        const T *pair = matrix + (long long)(first_row + lane() / 4) * stride + lane() % 4 * 2;
+        const T *first = matrix + (long long)(first_row + lane() / 4) * stride + lane() % 4 * word;
         uint2 words;
-        memcpy(&words.x, __builtin_assume_aligned(pair, 4), 4);
-        memcpy(&words.y, __builtin_assume_aligned(pair + 8, 4), 4);
+        memcpy(&words.x, __builtin_assume_aligned(first, 4), 4);
+        memcpy(&words.y, __builtin_assume_aligned(first + step / 2, 4), 4);
         return words;
     }
 
-#define CUPEL_TILE_MULTIPLY(Element, type)                                                    \
-    static __device__ __forceinline__ void multiply(const Element *, float *sum, uint2 upper, \
-                                                    uint2 lower, uint2 right)                 \
-    {                                                                                         \
-        asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." type "." type                   \
-                     ".f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"   \
-                     : "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])                 \
-                     : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(right.x),  \
-                       "r"(right.y));                                                         \
+#define CUPEL_TILE_MULTIPLY(Element, Sum, constraint, form)                                        \
+    static __device__ __forceinline__ void multiply(const Element *, Sum *sum, uint2 upper,        \
+                                                    uint2 lower, uint2 right)                      \
+    {                                                                                              \
+        asm volatile(                                                                              \
+            "mma.sync.aligned." form                                                               \
+            " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                     \
+            : constraint(sum[0]), constraint(sum[1]), constraint(sum[2]), constraint(sum[3])       \
+            : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(right.x), "r"(right.y)); \
     }
-    CUPEL_TILE_MULTIPLY(__half, "f16")
-    CUPEL_TILE_MULTIPLY(__nv_bfloat16, "bf16")
+    CUPEL_TILE_MULTIPLY(__half, float, "+f", "m16n8k16.row.col.f32.f16.f16.f32")
+    CUPEL_TILE_MULTIPLY(__nv_bfloat16, float, "+f", "m16n8k16.row.col.f32.bf16.bf16.f32")
+    CUPEL_TILE_MULTIPLY(signed char, int, "+r", "m16n8k32.row.col.s32.s8.s8.s32")
 #undef CUPEL_TILE_MULTIPLY
 };
 } // namespace cupel

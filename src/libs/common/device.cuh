@@ -93,17 +93,29 @@ template <class R> BOTH R squared_magnitude(Complex<R> a)
 
 template <class T> using Real = decltype(real_part(T()));
 
-// Any value made of 32-bit words, from the lane whose number differs in the bits of `mask`.
-template <class T> DEVICE T exchange_lanes(T value, unsigned mask)
+// Applies a shuffle to each 32-bit word of a value.
+template <class T, class Shuffle> DEVICE T shuffle_words(T value, Shuffle shuffle)
 {
     static_assert(sizeof(T) % sizeof(unsigned) == 0);
     unsigned words[sizeof(T) / sizeof(unsigned)];
     __builtin_memcpy(words, &value, sizeof value);
 #pragma unroll
     for (unsigned &word : words)
-        word = __shfl_xor_sync(WholeWarp, word, mask);
+        word = shuffle(word);
     __builtin_memcpy(&value, words, sizeof value);
     return value;
+}
+
+// The value of the lane whose number differs in the bits of `mask`.
+template <class T> DEVICE T exchange_lanes(T value, unsigned mask)
+{
+    return shuffle_words(value,
+                         [=](unsigned word) { return __shfl_xor_sync(WholeWarp, word, mask); });
+}
+
+template <class T> DEVICE T read_lane(T value, unsigned lane)
+{
+    return shuffle_words(value, [=](unsigned word) { return __shfl_sync(WholeWarp, word, lane); });
 }
 
 // Combines the values of each `width` neighbouring lanes, and gives all of them the result. The

@@ -39,12 +39,17 @@ size_t data_type_size(cudaDataType type)
     return type == CUDA_R_8F_E4M3 || type == CUDA_R_8F_E5M2 || type == CUDA_R_8F_UE8M0;
 }
 
-bool data_type_is_complex(cudaDataType type)
+cudaDataType data_type_real(cudaDataType type)
 {
     for (size_t i = 0; i < sizeof data_types / sizeof *data_types; i++)
         if (type == data_types[i].complex)
-            return true;
-    return false;
+            return data_types[i].real;
+    return type;
+}
+
+bool data_type_is_complex(cudaDataType type)
+{
+    return data_type_real(type) != type;
 }
 
 void *workspace_acquire(size_t size, cudaStream_t stream)

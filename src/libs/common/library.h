@@ -32,6 +32,8 @@ bool library_version_part(libraryPropertyType part, int major, int minor, int pa
 /* The bytes in one element, or 0 for a type that is unknown or has no whole number of them. */
 size_t data_type_size(cudaDataType type);
 bool data_type_is_complex(cudaDataType type);
+/* The type of one part of a complex type. Any other type is its own. */
+cudaDataType data_type_real(cudaDataType type);
 
 /* Device memory for the work that is queued on a stream between these two calls, which a capture
  * records. Acquiring returns NULL only on failure, and releasing ignores NULL. */
