@@ -25,7 +25,13 @@ __CUPEL_DEVICE__ void __pipeline_memcpy_async(void *to, const void *from, size_t
 
 /* A wait is for all copies, so batches need no marks. */
 __CUPEL_DEVICE__ void __pipeline_commit() {}
-__CUPEL_DEVICE__ void __pipeline_wait_prior(size_t) { __cupel_copy_wait(); }
-__CUPEL_DEVICE__ void __pipeline_arrive_on(__mbarrier_t *) { __cupel_copy_wait(); }
+__CUPEL_DEVICE__ void __pipeline_wait_prior(size_t)
+{
+    __cupel_copy_wait();
+}
+__CUPEL_DEVICE__ void __pipeline_arrive_on(__mbarrier_t *)
+{
+    __cupel_copy_wait();
+}
 
 #endif

@@ -138,12 +138,15 @@ __CUPEL_WMMA__ void load_operand(typename traits<T>::stored (&x)[Count], const v
 {
     const int per_word = traits<T>::per_word, per_stored = traits<T>::per_stored,
               slices = K / (4 * per_word);
-    /* Words that lie across the lines are loaded whole, and the compiler undoes the transposition. */
+    /* Words that lie across the lines are loaded whole, and the compiler undoes the transposition.
+     */
     if (per_word == 2 && !along_k) {
 #pragma unroll
         for (int word = 0; word < Count / 2; word++) {
-            const size_t k = word % slices * 8 + lane() / 4, line = word / slices * 8 + lane() % 4 * 2;
-            const unsigned turned = __cupel_matrix_transpose(word_in(memory, (k * stride + line) / 2));
+            const size_t k = word % slices * 8 + lane() / 4,
+                         line = word / slices * 8 + lane() % 4 * 2;
+            const unsigned turned =
+                __cupel_matrix_transpose(word_in(memory, (k * stride + line) / 2));
             __builtin_memcpy(static_cast<void *>(&x[2 * word]), &turned, sizeof turned);
         }
         return;
@@ -152,7 +155,8 @@ __CUPEL_WMMA__ void load_operand(typename traits<T>::stored (&x)[Count], const v
 #pragma unroll
         for (int word = 0; word < Count * per_stored / per_word; word++) {
             const size_t line = word / slices * 8 + lane() / 4;
-            const unsigned loaded = word_in(memory, line * (stride / per_word) + word % slices * 4 + lane() % 4);
+            const unsigned loaded =
+                word_in(memory, line * (stride / per_word) + word % slices * 4 + lane() % 4);
             __builtin_memcpy(reinterpret_cast<char *>(x) + 4 * word, &loaded, sizeof loaded);
         }
         return;

@@ -66,10 +66,11 @@ __CUPEL_DEVICE__ unsigned __ballot_sync(unsigned mask, int predicate)
 }
 
 /* X(type, bits), for the types that shuffles and matches take. */
-#define __CUPEL_WARP_TYPES(X)                                                      \
-    X(int, 32)                                                                     \
-    X(unsigned, 32) X(float, 32) X(long, 64) X(unsigned long, 64) X(long long, 64) \
-        X(unsigned long long, 64) X(double, 64)
+#define __CUPEL_WARP_TYPES(X) \
+    X(int, 32)                \
+    X(unsigned, 32)           \
+    X(float, 32)              \
+    X(long, 64) X(unsigned long, 64) X(long long, 64) X(unsigned long long, 64) X(double, 64)
 
 /* `bound` is the lane of a segment beyond which there is no source. */
 #define __CUPEL_SHUFFLE_BITS(mode, bound)                                                        \

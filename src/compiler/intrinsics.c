@@ -49,7 +49,9 @@ int warp_mask_argument(LLVMValueRef value)
 unsigned async_copy_size(LLVMValueRef value)
 {
     Intrinsic intrinsic = intrinsic_of(value);
-    return intrinsic >= INTRINSIC_COPY_4 && intrinsic <= INTRINSIC_COPY_16 ? 4U << (intrinsic - INTRINSIC_COPY_4) : 0;
+    return intrinsic >= INTRINSIC_COPY_4 && intrinsic <= INTRINSIC_COPY_16
+               ? 4U << (intrinsic - INTRINSIC_COPY_4)
+               : 0;
 }
 
 bool is_matrix_primitive(const char *name)

@@ -162,7 +162,7 @@ StringList command_front_end(Build *build, Side side, const char *unit_id)
     WORDS_ADD(
         arena, &command, "-nocudainc", "-nocudalib", "--no-offload-new-driver",
         "--cuda-gpu-arch=sm_90", "--cuda-feature=+ptx88", "-Xclang",
-        "-target-sdk-version=" CUDA_MAJOR "." CUDA_MINOR, "-Xclang", "-disable-llvm-passes",
+        ("-target-sdk-version=" CUDA_MAJOR "." CUDA_MINOR), "-Xclang", "-disable-llvm-passes",
         arena_format(arena, "-cuid=%s", unit_id),
         arena_format(arena, "-std=gnu%s", options->standard ? options->standard + 1 : "++17"));
     if (build->unit.relocatable)

@@ -28,19 +28,23 @@ static Variant best_variant(void)
     return (Variant){.flags = setting_enabled("TENSOR_EXACT") ? 0 : VARIANT_RECOVERED};
 }
 
-static const char *explanation(Arena *arena, const ImageKernel *kernel, const Translation *translation)
+static const char *explanation(Arena *arena, const ImageKernel *kernel,
+                               const Translation *translation)
 {
     Text text = {.arena = arena};
     text_format(&text, "kernel: %s\n", compiler_demangle(arena, kernel->name));
     if (!*translation->report)
         text_add(&text, "product: none\n");
     else if (*translation->missed || !*translation->probe)
-        text_format(&text, "tensor: exact (%s)\n", *translation->missed ? translation->missed : "CUPEL_TENSOR_EXACT is set");
+        text_format(&text, "tensor: exact (%s)\n",
+                    *translation->missed ? translation->missed : "CUPEL_TENSOR_EXACT is set");
     else
         text_add(&text, "tensor: recovered\n");
-    text_format(&text, "%sthreadgroup memory: %u bytes", translation->report, translation->threadgroup_bytes);
+    text_format(&text, "%sthreadgroup memory: %u bytes", translation->report,
+                translation->threadgroup_bytes);
     if (translation->features & KERNEL_USES_DYNAMIC_SHARED)
-        text_format(&text, ", and the launch's own if that is at most %u", THREADGROUP_MEMORY_LIMIT - translation->threadgroup_bytes);
+        text_format(&text, ", and the launch's own if that is at most %u",
+                    THREADGROUP_MEMORY_LIMIT - translation->threadgroup_bytes);
     if (translation->pool_block_bytes)
         text_format(&text, "; %u more lie in device memory", translation->pool_block_bytes);
     text_add(&text, "\n");
@@ -51,13 +55,15 @@ static bool print_kernel(Arena *arena, const Image *image, const ImageKernel *ke
                          Text *out, Diagnostics *diagnostics)
 {
     Translation translation = {0};
-    bool printed = stage == STAGE_IR ? compiler_print_ir(arena, image->bitcode, kernel->name,
-                                                         &translation.source, diagnostics)
-                                     : compiler_translate(arena, image, kernel->name, best_variant(),
-                                                          &translation, diagnostics);
+    bool printed = stage == STAGE_IR
+                       ? compiler_print_ir(arena, image->bitcode, kernel->name, &translation.source,
+                                           diagnostics)
+                       : compiler_translate(arena, image, kernel->name, best_variant(),
+                                            &translation, diagnostics);
     if (printed)
         text_format(out, "%s%s", out->size ? "\n" : "",
-                    stage == STAGE_EXPLANATION ? explanation(arena, kernel, &translation) : translation.source);
+                    stage == STAGE_EXPLANATION ? explanation(arena, kernel, &translation)
+                                               : translation.source);
     return printed;
 }
 
@@ -69,7 +75,8 @@ bool stages_explain_products(Bytes encoded, Diagnostics *diagnostics)
     FOR_EACH (kernel, image.kernels) {
         Arena scratch = {0};
         Translation translation;
-        translated = translated && compiler_translate(&scratch, &image, kernel->name, best_variant(), &translation, diagnostics);
+        translated = translated && compiler_translate(&scratch, &image, kernel->name,
+                                                      best_variant(), &translation, diagnostics);
         if (translated && *translation.report)
             fputs(explanation(&scratch, kernel, &translation), stderr);
         arena_free(&scratch);
@@ -160,14 +167,16 @@ static bool verify_kernel(Arena *arena, Device *metal, const Image *image,
     Translation translation;
     if (!compiler_translate(arena, image, kernel->name, variant, &translation, diagnostics))
         return false;
-    if (*translation.probe && !verify_kernel(arena, metal, image, kernel, (Variant){0}, diagnostics))
+    if (*translation.probe &&
+        !verify_kernel(arena, metal, image, kernel, (Variant){0}, diagnostics))
         return false;
     MslcSource source = {.name = compiler_demangle(arena, kernel->name),
                          .text = translation.source,
                          .language = translation.language,
                          .policy = true};
     return mslc_check(arena, &source, diagnostics) &&
-           (!metal || (*translation.probe && metal->info.language < translation.language) || verify_on_metal(metal, &translation, source.name, diagnostics));
+           (!metal || (*translation.probe && metal->info.language < translation.language) ||
+            verify_on_metal(metal, &translation, source.name, diagnostics));
 }
 
 bool stages_verify(Build *build, Bytes encoded, Diagnostics *diagnostics)
@@ -185,9 +194,9 @@ bool stages_verify(Build *build, Bytes encoded, Diagnostics *diagnostics)
         build_show(build, "(cupel) verify %s", kernel->name);
         Arena scratch = {0};
         verified &= verify_kernel(&scratch, metal, &image, kernel, best_variant(), diagnostics);
- arena_free(&scratch);
- }
- if (metal)
+        arena_free(&scratch);
+    }
+    if (metal)
         metal->functions->close(metal);
     return verified;
 }

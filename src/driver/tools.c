@@ -77,7 +77,8 @@ int tool_explain(Arena *arena, StringList words)
 {
     const char *entry = take_option(arena, &words, "--entry");
     Options options;
-    return options_parse(arena, words, &options) ? emit(arena, &options, STAGE_EXPLANATION, entry) : 1;
+    return options_parse(arena, words, &options) ? emit(arena, &options, STAGE_EXPLANATION, entry)
+                                                 : 1;
 }
 
 static uint32_t language_number(const char *name)

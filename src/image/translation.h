@@ -10,9 +10,9 @@
 typedef struct {
     const char *source;
     const char *entry;
-    const char *variant_name;   /* for CUPEL_TRACE: "plain", "pooled", ... */
-    const char *report;         /* lines for `cupel explain` */
-    const char *missed;         /* why VARIANT_RECOVERED gave the exact twin after all, or "" */
+    const char *variant_name; /* for CUPEL_TRACE: "plain", "pooled", ... */
+    const char *report;       /* lines for `cupel explain` */
+    const char *missed;       /* why VARIANT_RECOVERED gave the exact twin after all, or "" */
     /* A kernel for one warp, PROBE_ENTRY, that writes 1 for each lane to buffer 0 if matmul2d is
      * as `source` assumes; or "". */
     const char *probe;

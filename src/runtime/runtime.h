@@ -32,7 +32,7 @@ typedef struct {
     uint32_t architecture;   /* 89 for sm_89 */
     uint32_t shared_limit;   /* the most shared memory that a block may opt in to */
     bool trace;              /* CUPEL_TRACE */
-    bool tensor_exact; /* CUPEL_TENSOR_EXACT */
+    bool tensor_exact;       /* CUPEL_TENSOR_EXACT */
     unsigned calls;          /* entry points in progress */
     unsigned host_functions; /* in progress */
 } Runtime;

@@ -12,7 +12,9 @@ static Map verdicts = {.arena = &verdict_arena, .string_keys = true};
 
 uint32_t tensor_variant_flags(void)
 {
-    return runtime.device->info.language >= TENSOR_LANGUAGE && !runtime.tensor_exact ? VARIANT_RECOVERED : 0;
+    return runtime.device->info.language >= TENSOR_LANGUAGE && !runtime.tensor_exact
+               ? VARIANT_RECOVERED
+               : 0;
 }
 
 /* On a queue of its own, since a failure stays with the queue. */
@@ -28,7 +30,8 @@ static bool run_alone(DevicePipeline *pipeline, DeviceBuffer *buffer, DeviceErro
                                .bindings = &(DeviceBinding){.buffer = buffer},
                                .binding_count = 1};
     bool ran = functions->dispatch(queue, &dispatch, error) &&
-               functions->submit(queue, &submitted, NULL, error) && functions->wait(queue, submitted, error);
+               functions->submit(queue, &submitted, NULL, error) &&
+               functions->wait(queue, submitted, error);
     functions->queue_destroy(queue);
     return ran;
 }
@@ -39,9 +42,11 @@ static bool read_verdicts(DevicePipeline *pipeline, uint32_t lanes[WARP_SIZE], D
     const DeviceFunctions *functions = device->functions;
     size_t size = WARP_SIZE * sizeof *lanes;
     DeviceBuffer *buffer;
-    if (!functions->buffer_create(device, BUFFER_DEVICE, device->info.page_bytes, NULL, &buffer, error))
+    if (!functions->buffer_create(device, BUFFER_DEVICE, device->info.page_bytes, NULL, &buffer,
+                                  error))
         return false;
-    bool ran = functions->buffer_write(device, buffer, 0, lanes, size, error) && run_alone(pipeline, buffer, error) &&
+    bool ran = functions->buffer_write(device, buffer, 0, lanes, size, error) &&
+               run_alone(pipeline, buffer, error) &&
                functions->buffer_read(device, buffer, 0, lanes, size, error);
     functions->buffer_destroy(device, buffer);
     return ran;
@@ -50,8 +55,10 @@ static bool read_verdicts(DevicePipeline *pipeline, uint32_t lanes[WARP_SIZE], D
 static const char *run_probe(const char *source)
 {
     Device *device = runtime.device;
-    const PipelineDescription description = {
-        .source = source, .entry = PROBE_ENTRY, .language = TENSOR_LANGUAGE, .threads = {WARP_SIZE, 1, 1}};
+    const PipelineDescription description = {.source = source,
+                                             .entry = PROBE_ENTRY,
+                                             .language = TENSOR_LANGUAGE,
+                                             .threads = {WARP_SIZE, 1, 1}};
     DevicePipeline *pipeline;
     DeviceError error;
     const char *origin;
@@ -65,7 +72,8 @@ static const char *run_probe(const char *source)
         return arena_format(&verdict_arena, "the layout probe cannot run: %s", error.message);
     for (size_t lane = 0; lane < WARP_SIZE; lane++)
         if (lanes[lane] != 1)
-            return "the layout probe failed: this GPU lays out cooperative tensors differently from M5";
+            return "the layout probe failed: this GPU lays out cooperative tensors differently "
+                   "from M5";
     return "";
 }
 
@@ -76,7 +84,8 @@ static const char *objection(const Translation *translation, uint64_t block_thre
     if (block_threads % WARP_SIZE)
         return "the proof covers only blocks of whole warps";
     if (!map_get(&verdicts, translation->probe))
-        map_put(&verdicts, arena_string(&verdict_arena, translation->probe), (void *)run_probe(translation->probe));
+        map_put(&verdicts, arena_string(&verdict_arena, translation->probe),
+                (void *)run_probe(translation->probe));
     return map_get(&verdicts, translation->probe);
 }
 

@@ -52,7 +52,8 @@ bool cache_load(Arena *arena, Digest key, Bytes *contents)
     WireReader reader = {0};
     if (!path || !file_read(arena, path, &reader.rest))
         return false;
-    if (wire_get_u32(&reader) != CACHE_MAGIC || wire_get_u32(&reader) != CACHE_VERSION)
+    uint32_t magic = wire_get_u32(&reader);
+    if (magic != CACHE_MAGIC || wire_get_u32(&reader) != CACHE_VERSION)
         return false;
     Bytes stored_seal = wire_get_bytes(&reader);
     *contents = wire_get_bytes(&reader);

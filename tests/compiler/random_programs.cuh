@@ -32,17 +32,50 @@ struct Record {
 
 template <class T> constexpr u32 bits = 8 * sizeof(T);
 
-template <class T> BOTH T add(T a, T b) { return T(u128(a) + u128(b)); }
-template <class T> BOTH T subtract(T a, T b) { return T(u128(a) - u128(b)); }
-template <class T> BOTH T multiply(T a, T b) { return T(u128(a) * u128(b)); }
-template <class T> BOTH T quotient(T a, T b) { return b == 0 || b == T(-1) ? a : T(a / b); }
-template <class T> BOTH T modulo(T a, T b) { return b == 0 || b == T(-1) ? b : T(a % b); }
-template <class T> BOTH T left(T a, T b) { return T(u128(a) << u32(b) % bits<T>); }
-template <class T> BOTH T right(T a, T b) { return T(a >> u32(b) % bits<T>); }
-template <class T> BOTH T least(T a, T b) { return a < b ? a : b; }
-template <class T> BOTH T order(T a, T b) { return T((a > b) - (a < b)); }
-template <class T> BOTH T distance(T a, T b) { return a < b ? subtract(b, a) : subtract(a, b); }
-template <class T> BOTH T high_product(T a, T b) { return T(u128(a) * u128(b) >> bits<T> % 128); }
+template <class T> BOTH T add(T a, T b)
+{
+    return T(u128(a) + u128(b));
+}
+template <class T> BOTH T subtract(T a, T b)
+{
+    return T(u128(a) - u128(b));
+}
+template <class T> BOTH T multiply(T a, T b)
+{
+    return T(u128(a) * u128(b));
+}
+template <class T> BOTH T quotient(T a, T b)
+{
+    return b == 0 || b == T(-1) ? a : T(a / b);
+}
+template <class T> BOTH T modulo(T a, T b)
+{
+    return b == 0 || b == T(-1) ? b : T(a % b);
+}
+template <class T> BOTH T left(T a, T b)
+{
+    return T(u128(a) << u32(b) % bits<T>);
+}
+template <class T> BOTH T right(T a, T b)
+{
+    return T(a >> u32(b) % bits<T>);
+}
+template <class T> BOTH T least(T a, T b)
+{
+    return a < b ? a : b;
+}
+template <class T> BOTH T order(T a, T b)
+{
+    return T((a > b) - (a < b));
+}
+template <class T> BOTH T distance(T a, T b)
+{
+    return a < b ? subtract(b, a) : subtract(a, b);
+}
+template <class T> BOTH T high_product(T a, T b)
+{
+    return T(u128(a) * u128(b) >> bits<T> % 128);
+}
 
 template <class T> BOTH T rotate(T a, T b)
 {
@@ -123,7 +156,8 @@ template <class T> BOTH T fetch_add(u8 *memory, u32 index, T value)
 template <class T> BOTH T exchange_if_even(u8 *memory, u32 index, T value)
 {
     T expected = load<T>(memory, index) & ~1;
-    __atomic_compare_exchange_n((T *)cell<T>(memory, index), &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    __atomic_compare_exchange_n((T *)cell<T>(memory, index), &expected, value, false,
+                                __ATOMIC_RELAXED, __ATOMIC_RELAXED);
     return expected;
 }
 

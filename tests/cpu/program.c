@@ -174,8 +174,8 @@ static const char *const statement_spellings[] = {
     [BREAK] = "if ($0 != 0u) break;",
     [CONTINUE] = "if ($0 != 0u) continue;",
     [RETURN] = "if ($0 != 0u) return;",
-    [EXCHANGE] = "board[t] = $0;\nthreadgroup_barrier(mem_flags::mem_threadgroup);\n"
-                 "v# = board[$1 % THREADS];\nthreadgroup_barrier(mem_flags::mem_threadgroup);",
+    [EXCHANGE] = ("board[t] = $0;\nthreadgroup_barrier(mem_flags::mem_threadgroup);\n"
+                  "v# = board[$1 % THREADS];\nthreadgroup_barrier(mem_flags::mem_threadgroup);"),
     [SHUFFLE] = "v# = simd_shuffle($0, ushort($1 & 31u));",
     [SUM] = "v# = simd_sum($0) + simd_prefix_exclusive_sum($1);",
     [BALLOT] = "v# = uint(simd_vote::vote_t(simd_ballot($0 < $1)));",

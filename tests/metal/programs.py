@@ -95,7 +95,11 @@ class Doctor(OnStandin):
 
     def test_it_says_what_an_older_mac_lacks(self) -> None:
         result = self.execute(
-            "cupel", "doctor", STANDIN_PROFILE="m1-14", STANDIN_PROGRESS="0", METAL_MAPPING="separate"
+            "cupel",
+            "doctor",
+            STANDIN_PROFILE="m1-14",
+            STANDIN_PROGRESS="0",
+            METAL_MAPPING="separate",
         )
         self.assertRegex(result.stdout, r"skipped +coherent writes.*needs a newer macOS")
         self.assertRegex(result.stdout, r"no +threadgroups that have started keep running")

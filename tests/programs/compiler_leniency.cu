@@ -27,8 +27,6 @@ __global__ void ignore_results()
     atomicCAS(&cell, 6, 60);
 }
 
-
-
 __device__ __noinline__ double total(int reals, ...)
 {
     va_list arguments;
@@ -44,7 +42,8 @@ __device__ __noinline__ double total(int reals, ...)
 __global__ void variadic()
 {
     float real = threadIdx.x + 0.25F;
-    results[threadIdx.x] = threadIdx.x % 2 ? total(2, 'd', real, real, &cell, 0.5F) : total(0, 1, &cell, 2.0);
+    results[threadIdx.x] =
+        threadIdx.x % 2 ? total(2, 'd', real, real, &cell, 0.5F) : total(0, 1, &cell, 2.0);
 }
 
 static void show(const char *name, void (*kernel)())

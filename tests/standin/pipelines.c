@@ -131,7 +131,7 @@ static CpuKernel *build(const Function *function, MTLSize threads, DeviceError *
         .target = MSLC_TARGET_CPU,
         .processor = cpu_processor(),
         .flags = MSLC_CHECK_ACCESSES | MSLC_FLUSH_SUBNORMALS | MSLC_EMULATE_FP64 |
- (standin_number("OTHER_LAYOUT", 0) != 0 ? MSLC_OTHER_TENSOR_LAYOUT : 0),
+                 (standin_number("OTHER_LAYOUT", 0) != 0 ? MSLC_OTHER_TENSOR_LAYOUT : 0),
     };
     Arena arena = {0};
     Diagnostics diagnostics = {.text.arena = &arena};

@@ -254,7 +254,8 @@ static void lower_access(Lowering *lowering, LLVMValueRef access)
         return;
     /* A compare-exchange has at most one user, which takes the old value. */
     bool exchanges = LLVMIsAAtomicCmpXchgInst(access);
-    LLVMValueRef result = exchanges && LLVMGetFirstUse(access) ? LLVMGetUser(LLVMGetFirstUse(access)) : access;
+    LLVMValueRef result =
+        exchanges && LLVMGetFirstUse(access) ? LLVMGetUser(LLVMGetFirstUse(access)) : access;
     LLVMTypeRef type = LLVMTypeOf(exchanges ? LLVMGetOperand(access, 1) : access);
     LLVMValueRef value = spaces & (spaces - 1)
                              ? build_dispatch(lowering, access, spaces, type)

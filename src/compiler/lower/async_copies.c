@@ -19,7 +19,8 @@ static Store start_copy(Compilation *compilation, LLVMValueRef copy)
     unsigned size = async_copy_size(copy);
     ir_position(compilation->builder, copy);
     Store store = {LLVMGetOperand(copy, 0),
-                   ir_call(compilation->builder, arena_format(compilation->scratch, "__cupel_copy_fetch_%u", size),
+                   ir_call(compilation->builder,
+                           arena_format(compilation->scratch, "__cupel_copy_fetch_%u", size),
                            LLVMVectorType(compilation->i32, size / 4),
                            IR_ARGUMENTS(LLVMGetOperand(copy, 1), LLVMGetOperand(copy, 2)))};
     LLVMInstructionEraseFromParent(copy);
@@ -55,7 +56,8 @@ static LLVMValueRef end_after_join(LLVMBasicBlockRef block, const Cfg *cfg)
     return multiplies ? end : NULL;
 }
 
-static LLVMValueRef carry(Compilation *compilation, const Node *from, LLVMValueRef value, LLVMValueRef otherwise)
+static LLVMValueRef carry(Compilation *compilation, const Node *from, LLVMValueRef value,
+                          LLVMValueRef otherwise)
 {
     const Node *join = from->successors.items[0];
     ir_position(compilation->builder, LLVMGetFirstInstruction(join->block));
@@ -71,13 +73,17 @@ typedef struct {
     StoreList stores;
 } Deferred;
 
-static Deferred defer(Compilation *compilation, const Node *from, LLVMValueRef end, StoreList stores)
+static Deferred defer(Compilation *compilation, const Node *from, LLVMValueRef end,
+                      StoreList stores)
 {
     FOR_EACH (store, stores) {
-        store->destination = carry(compilation, from, store->destination, LLVMGetUndef(LLVMTypeOf(store->destination)));
-        store->words = carry(compilation, from, store->words, LLVMGetUndef(LLVMTypeOf(store->words)));
+        store->destination = carry(compilation, from, store->destination,
+                                   LLVMGetUndef(LLVMTypeOf(store->destination)));
+        store->words =
+            carry(compilation, from, store->words, LLVMGetUndef(LLVMTypeOf(store->words)));
     }
-    LLVMValueRef started = carry(compilation, from, LLVMConstAllOnes(compilation->i1), LLVMConstNull(compilation->i1));
+    LLVMValueRef started =
+        carry(compilation, from, LLVMConstAllOnes(compilation->i1), LLVMConstNull(compilation->i1));
     return (Deferred){end, started, stores};
 }
 

@@ -69,7 +69,7 @@ static LLVMValueRef saturate(Compilation *compilation, LLVMValueRef value, LLVMT
     LLVMBuilderRef builder = compilation->builder;
     unsigned bits = ir_scalar_bits(type);
     uint64_t largest = UINT64_MAX >> (64 - bits + is_signed);
-    double beyond = 2 * (double)(largest / 2 + 1);
+    double beyond = 2 * (double)((largest >> 1) + 1);
     value = widen_to_float(compilation, value);
 
     LLVMValueRef floor = LLVMConstReal(compilation->f32, is_signed ? -beyond : 0);

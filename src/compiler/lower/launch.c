@@ -39,7 +39,7 @@ LLVMValueRef build_primitive(Compilation *compilation, const char *name, LLVMTyp
 {
     LLVMValueRef call = ir_call(compilation->builder, name, result, arguments, count);
     ir_mark_pure(ir_callee(call));
- ir_add_attribute(ir_callee(call), "speculatable");
+    ir_add_attribute(ir_callee(call), "speculatable");
     return call;
 }
 

@@ -87,7 +87,7 @@ static LLVMValueRef shared_address(Compilation *compilation, Placement *placemen
         return variable;
 
     if (string_equals(compilation->translation.variant_name, "plain"))
- compilation->translation.variant_name = "pooled";
+        compilation->translation.variant_name = "pooled";
     if (!placement->pool)
         placement->pool = ir_call(builder, POOL_MARKER, LLVMTypeOf(variable),
                                   IR_ARGUMENTS(pool_slot(compilation, placement)));

@@ -200,7 +200,7 @@ static void print_heading(Printer *printer, Text *out)
     text_add(out, "\n");
     print_includes(printer, out);
     text_format(out,
-"constant uint cu_block_x [[function_constant(%d)]];\n"
+                "constant uint cu_block_x [[function_constant(%d)]];\n"
                 "constant uint cu_block_y [[function_constant(%d)]];\n"
                 "constant uint cu_block_z [[function_constant(%d)]];\n"
                 "constant uint cu_address_offset [[function_constant(%d)]];\n\n",
@@ -210,7 +210,7 @@ static void print_heading(Printer *printer, Text *out)
 static bool uses_matrix_hardware(LLVMModuleRef module)
 {
     FOR_EACH_FUNCTION (function, module)
- if (LLVMGetFirstUse(function) && is_matrix_primitive(ir_name(function)))
+        if (LLVMGetFirstUse(function) && is_matrix_primitive(ir_name(function)))
             return true;
     return false;
 }

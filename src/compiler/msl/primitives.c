@@ -9,14 +9,17 @@
     "memory_order_seq_cst, thread_scope_" scope ")"
 
 /* Element, the type of its bits, the sums' type, and the words of A and of B. */
-#define TENSOR_KINDS(X) \
-    X("f16", "half, ushort, float", "4", "8") \
+#define TENSOR_KINDS(X)                          \
+    X("f16", "half, ushort, float", "4", "8")    \
     X("bf16", "bfloat, ushort, float", "4", "8") \
-    X("tf32", "float, uint, float", "8", "16") \
-    X("s8", "char, uchar, int", "2", "4") \
+    X("tf32", "float, uint, float", "8", "16")   \
+    X("s8", "char, uchar, int", "2", "4")        \
     X("u8", "uchar, uchar, int", "2", "4")
-#define AS_PRIMITIVE(name, types, a, b) \
-    {"tensor_" name, "cu::tensor_product<" types ">(cu::words<" a ">{{$a}}, cu::words<" b ">{{$b}}, cu::words<16>{{$c}})", 400},
+#define AS_PRIMITIVE(name, types, a, b)                                   \
+    {"tensor_" name,                                                      \
+     "cu::tensor_product<" types ">(cu::words<" a ">{{$a}}, cu::words<" b \
+     ">{{$b}}, cu::words<16>{{$c}})",                                     \
+     400},
 #define AS_PROBE(name, types, a, b) {"__msl_tensor_" name, types ", " a ", " b},
 #define INDEX_OF_LANE "((thread_index & ~31u) | $0)"
 
@@ -56,8 +59,7 @@ static const Primitive primitives[] = {
     {"matrix_f16", "cu::matrix_f16($*)", 0},
     {"matrix_f32", "cu::matrix_f32($*)", 0},
     {"tensor_sum", "$0.at[$1]", 0},
-    TENSOR_KINDS(AS_PRIMITIVE)
-};
+    TENSOR_KINDS(AS_PRIMITIVE)};
 
 /* What changes where CUDA's lanes are numbered differently from Metal's. */
 static const Primitive renumbered_primitives[] = {

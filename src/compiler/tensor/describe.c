@@ -43,7 +43,9 @@ static bool is_plumbing(LLVMValueRef value)
 
 static const char *memory_name(unsigned spaces)
 {
-    return spaces == 1 << NVPTX_SHARED ? "shared memory" : spaces == 1 << NVPTX_GLOBAL ? "global memory" : "memory";
+    return spaces == 1 << NVPTX_SHARED   ? "shared memory"
+           : spaces == 1 << NVPTX_GLOBAL ? "global memory"
+                                         : "memory";
 }
 
 static void trace_operand(Walk *walk, LLVMValueRef value)
@@ -121,9 +123,12 @@ static void add_words(Text *report, const char *label, const Walk *walk)
 static LLVMValueRef earlier_slice(LLVMValueRef slice)
 {
     LLVMValueRef sums = LLVMGetOperand(slice, SLICE_SUMS);
-    while (LLVMIsACastInst(sums) || LLVMIsAExtractElementInst(sums) || LLVMIsAInsertElementInst(sums))
+    while (LLVMIsACastInst(sums) || LLVMIsAExtractElementInst(sums) ||
+           LLVMIsAInsertElementInst(sums))
         sums = LLVMGetOperand(sums, LLVMIsAInsertElementInst(sums) != NULL);
-    return slice_of(sums).call && LLVMGetInstructionParent(sums) == LLVMGetInstructionParent(slice) ? sums : NULL;
+    return slice_of(sums).call && LLVMGetInstructionParent(sums) == LLVMGetInstructionParent(slice)
+               ? sums
+               : NULL;
 }
 
 static void join(Arena *arena, Product *product, Map *taken, LLVMValueRef slice)
@@ -166,8 +171,9 @@ static const char *describe(Arena *arena, const Product *product, bool in_loop)
 {
     Slice slice = slice_of(product->slices.items[0]);
     Text text = {.arena = arena};
-    text_format(&text, "product: %s x %s -> %s, %zu x %zu x %zu for each warp%s\n", slice.a->name, slice.b->name,
-                slice.a->integer ? "s32" : "f32", extent(arena, product, SLICE_A), extent(arena, product, SLICE_B),
+    text_format(&text, "product: %s x %s -> %s, %zu x %zu x %zu for each warp%s\n", slice.a->name,
+                slice.b->name, slice.a->integer ? "s32" : "f32", extent(arena, product, SLICE_A),
+                extent(arena, product, SLICE_B),
                 4 * slice.a->per_word * product->slices.count / product->heads.count,
                 in_loop ? " in each turn of a loop" : "");
     static const char *const labels[] = {"A from", "B from", "epilogue"};
@@ -197,8 +203,9 @@ void describe_products(Compilation *compilation, Text *report)
         if (!slice_of(*instruction).call || map_get(&taken, *instruction))
             continue;
         Product product = collect(arena, *instruction, &taken, &later);
-        const char *lines =
-            product.heads.count ? describe(arena, &product, cfg_node_of(&cfg, *instruction)->loop) : "";
+        const char *lines = product.heads.count
+                                ? describe(arena, &product, cfg_node_of(&cfg, *instruction)->loop)
+                                : "";
         if (!strstr(text_string(report), lines))
             text_add(report, lines);
     }

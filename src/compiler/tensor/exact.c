@@ -10,7 +10,8 @@
 static Sources strided(LLVMValueRef value, unsigned first, unsigned per_group, unsigned per_quarter)
 {
     Sources sources;
-    FOR_EACH_LANE(lane) {
+    FOR_EACH_LANE(lane)
+    {
         sources.value[lane] = value;
         sources.lane[lane] = (uint8_t)(first + lane / 4 * per_group + lane % 4 * per_quarter);
     }
@@ -22,7 +23,7 @@ static Sources turned(LLVMValueRef word, unsigned e)
 {
     Sources sources = strided(word, 4 * e, 0, 8);
     FOR_EACH_LANE(lane)
-        sources.lane[lane] += lane / 8;
+    sources.lane[lane] += lane / 8;
     return sources;
 }
 
@@ -41,7 +42,8 @@ static LLVMValueRef build_transposed(Compilation *compilation, LLVMValueRef word
     if (!map_get(done, word)) {
         ir_position(builder, word);
         map_put(done, word,
-                build_convergent(compilation, calls(word, LOAD_MATRIX) ? LOAD_TRANSPOSED : LOAD_MATRIX,
+                build_convergent(compilation,
+                                 calls(word, LOAD_MATRIX) ? LOAD_TRANSPOSED : LOAD_MATRIX,
                                  compilation->i32,
                                  IR_ARGUMENTS(LLVMGetOperand(word, 0), LLVMGetOperand(word, 1))));
     }
@@ -56,8 +58,9 @@ static LLVMValueRef as_float(Compilation *compilation, LLVMValueRef bits)
 static LLVMValueRef bfloat_at(Compilation *compilation, LLVMValueRef word, unsigned index)
 {
     LLVMBuilderRef builder = compilation->builder;
-    return as_float(compilation, index ? LLVMBuildAnd(builder, word, constant_i32(compilation, 0xffff0000), "")
-                                       : LLVMBuildShl(builder, word, constant_i32(compilation, 16), ""));
+    return as_float(compilation,
+                    index ? LLVMBuildAnd(builder, word, constant_i32(compilation, 0xffff0000), "")
+                          : LLVMBuildShl(builder, word, constant_i32(compilation, 16), ""));
 }
 
 /* A slice of tf32 is only four deep, so every other row of the right operand is zero. */
@@ -65,8 +68,8 @@ static LLVMValueRef single_at(Compilation *compilation, LLVMValueRef word, unsig
 {
     Sources sources = turned(word, index);
     FOR_EACH_LANE(lane)
-        if (lane / 4 % 2)
-            sources.value[lane] = constant_i32(compilation, 0);
+    if (lane / 4 % 2)
+        sources.value[lane] = constant_i32(compilation, 0);
     return as_float(compilation, build_gather(compilation, &sources));
 }
 
@@ -89,8 +92,8 @@ static LLVMValueRef build_matrix_product(Compilation *compilation, Slice slice, 
             arguments[i] = bfloat_at(compilation, a, i);
             arguments[2 + i] = bfloat_at(compilation, b, i);
         }
-        arguments[count + i] = LLVMBuildExtractElement(builder, LLVMGetOperand(slice.call, SLICE_SUMS),
-                                                       constant_i32(compilation, i), "");
+        arguments[count + i] = LLVMBuildExtractElement(
+            builder, LLVMGetOperand(slice.call, SLICE_SUMS), constant_i32(compilation, i), "");
     }
     return build_convergent(compilation, count == 2 ? "__msl_matrix_f16" : "__msl_matrix_f32",
                             compilation->i64, arguments, count + 2);
@@ -111,12 +114,15 @@ void multiply_exactly(Compilation *compilation)
 }
 
 /* The lane's `lane >> shift & mask`, times `scale`. */
-static LLVMValueRef lane_field(Compilation *compilation, unsigned shift, unsigned mask, unsigned scale)
+static LLVMValueRef lane_field(Compilation *compilation, unsigned shift, unsigned mask,
+                               unsigned scale)
 {
     LLVMBuilderRef builder = compilation->builder;
-    LLVMValueRef lane = ir_call(builder, "llvm.nvvm.read.ptx.sreg.laneid", compilation->i32, NULL, 0);
-    LLVMValueRef field = LLVMBuildAnd(builder, LLVMBuildLShr(builder, lane, constant_i32(compilation, shift), ""),
-                                      constant_i32(compilation, mask), "");
+    LLVMValueRef lane =
+        ir_call(builder, "llvm.nvvm.read.ptx.sreg.laneid", compilation->i32, NULL, 0);
+    LLVMValueRef field =
+        LLVMBuildAnd(builder, LLVMBuildLShr(builder, lane, constant_i32(compilation, shift), ""),
+                     constant_i32(compilation, mask), "");
     return LLVMBuildMul(builder, field, constant_i32(compilation, scale), "");
 }
 
@@ -142,11 +148,14 @@ static LLVMValueRef build_transposed_half(Compilation *compilation, LLVMValueRef
     LLVMValueRef source = LLVMGetOperand(move, 0);
     if (calls(move, LOAD_TRANSPOSED))
         return LLVMBuildLoad2(builder, compilation->i16,
-                              build_address(compilation, strided(source, first_row_lane(move) + e, 0, 2),
-                                            lane_field(compilation, 2, 7, 2)), "");
+                              build_address(compilation,
+                                            strided(source, first_row_lane(move) + e, 0, 2),
+                                            lane_field(compilation, 2, 7, 2)),
+                              "");
     Sources words = turned(source, e);
     LLVMValueRef word = build_gather(compilation, &words);
-    return LLVMBuildTrunc(builder, LLVMBuildLShr(builder, word, lane_field(compilation, 2, 1, 16), ""),
+    return LLVMBuildTrunc(builder,
+                          LLVMBuildLShr(builder, word, lane_field(compilation, 2, 1, 16), ""),
                           compilation->i16, "");
 }
 
@@ -156,13 +165,16 @@ static LLVMValueRef expand_move(Compilation *compilation, LLVMValueRef move)
     if (calls(move, LOAD_MATRIX))
         return LLVMBuildLoad2(builder, compilation->i32, build_pair_address(compilation, move), "");
     if (calls(move, STORE_MATRIX))
-        return LLVMBuildStore(builder, LLVMGetOperand(move, 2), build_pair_address(compilation, move));
+        return LLVMBuildStore(builder, LLVMGetOperand(move, 2),
+                              build_pair_address(compilation, move));
     if (!calls(move, LOAD_TRANSPOSED) && !calls(move, TRANSPOSE_MATRIX))
         return NULL;
     LLVMValueRef halves[2];
     for (unsigned e = 0; e < 2; e++)
-        halves[e] = LLVMBuildZExt(builder, build_transposed_half(compilation, move, e), compilation->i32, "");
-    return LLVMBuildOr(builder, halves[0], LLVMBuildShl(builder, halves[1], constant_i32(compilation, 16), ""), "");
+        halves[e] = LLVMBuildZExt(builder, build_transposed_half(compilation, move, e),
+                                  compilation->i32, "");
+    return LLVMBuildOr(builder, halves[0],
+                       LLVMBuildShl(builder, halves[1], constant_i32(compilation, 16), ""), "");
 }
 
 void expand_matrix_moves(Compilation *compilation)

@@ -11,7 +11,8 @@ enum { COMMON_SPACES = 1 << NVPTX_GLOBAL | 1 << NVPTX_SHARED };
 /* CUDA requires all 32 lanes to run these together. */
 static bool is_aligned(LLVMValueRef instruction)
 {
-    return is_gather(instruction) || is_matrix_product(instruction) || is_matrix_primitive(ir_callee_name(instruction));
+    return is_gather(instruction) || is_matrix_product(instruction) ||
+           is_matrix_primitive(ir_callee_name(instruction));
 }
 
 static bool post_dominates(const Node *later, const Node *node)
@@ -62,7 +63,8 @@ static bool arrives_together(const Facts *facts, const Node *node)
 static bool rejoins_full_warp(const Facts *facts, const Node *node)
 {
     for (const Node *before = node->dominator; before; before = before->dominator)
-        if (facts->full[before->order] && before->loop == node->loop && post_dominates(node, before))
+        if (facts->full[before->order] && before->loop == node->loop &&
+            post_dominates(node, before))
             return true;
     return false;
 }
@@ -80,7 +82,8 @@ static void find_full_nodes(Facts *facts, bool starts_full)
         changed = false;
         for (size_t i = 1; i < facts->cfg.nodes.count; i++) {
             const Node *node = facts->cfg.nodes.items[i];
-            bool full = aligned[i] || arrives_together(facts, node) || rejoins_full_warp(facts, node);
+            bool full =
+                aligned[i] || arrives_together(facts, node) || rejoins_full_warp(facts, node);
             changed |= facts->full[i] != full;
             facts->full[i] = full;
         }
@@ -134,10 +137,11 @@ static const uint64_t memory_writes = 0xaaaaaaaaaaaaaaaa;
 static uint64_t memory_of(LLVMValueRef call)
 {
     LLVMValueRef callee = ir_callee(call);
-    LLVMAttributeRef memory =
-        callee ? LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex,
-                                             LLVMGetEnumAttributeKindForName("memory", strlen("memory")))
-               : NULL;
+    LLVMAttributeRef memory = callee
+                                  ? LLVMGetEnumAttributeAtIndex(
+                                        callee, LLVMAttributeFunctionIndex,
+                                        LLVMGetEnumAttributeKindForName("memory", strlen("memory")))
+                                  : NULL;
     return memory ? LLVMGetEnumAttributeValue(memory) : UINT64_MAX;
 }
 
@@ -182,7 +186,9 @@ unsigned spaces_written(LLVMValueRef instruction)
     if (async_copy_size(instruction) || intrinsic == INTRINSIC_LIFETIME)
         return 0;
     if (LLVMIsACallInst(instruction))
-        return memory_of(instruction) & memory_writes & ~(uint64_t)MEMORY_INACCESSIBLE ? COMMON_SPACES : 0;
+        return memory_of(instruction) & memory_writes & ~(uint64_t)MEMORY_INACCESSIBLE
+                   ? COMMON_SPACES
+                   : 0;
     LLVMValueRef address = LLVMIsALoadInst(instruction) ? NULL : ir_accessed_address(instruction);
     return address ? spaces_of(address) & COMMON_SPACES : 0;
 }
@@ -234,7 +240,8 @@ static bool describe(const Facts *facts, LLVMValueRef instruction, Text *text)
         describe_constants(instruction, operand_count(instruction) - 1, text);
         return true;
     case LLVMICmp:
-        text_format(text, " %d %d", LLVMGetICmpPredicate(instruction), LLVMGetICmpSameSign(instruction));
+        text_format(text, " %d %d", LLVMGetICmpPredicate(instruction),
+                    LLVMGetICmpSameSign(instruction));
         return true;
     case LLVMFCmp: text_format(text, " %d", LLVMGetFCmpPredicate(instruction)); return true;
     case LLVMAdd:

@@ -21,8 +21,8 @@ ValueList sources_values(Arena *arena, const Sources *sources)
 {
     ValueList values = {0};
     FOR_EACH_LANE(lane)
-        if (index_of(values, sources->value[lane]) == values.count)
-            LIST_PUSH(arena, &values, sources->value[lane]);
+    if (index_of(values, sources->value[lane]) == values.count)
+        LIST_PUSH(arena, &values, sources->value[lane]);
     return values;
 }
 
@@ -30,7 +30,7 @@ Sources sources_with(const Sources *sources, LLVMValueRef value)
 {
     Sources changed = *sources;
     FOR_EACH_LANE(lane)
-        changed.value[lane] = value;
+    changed.value[lane] = value;
     return changed;
 }
 
@@ -40,9 +40,9 @@ LLVMValueRef build_gather(Compilation *compilation, const Sources *sources)
     ValueList arguments = sources_values(arena, sources);
     LLVMValueRef table[WARP_SIZE];
     FOR_EACH_LANE(lane)
-        table[lane] = constant_i32(
-            compilation,
-            (uint32_t)index_of(arguments, sources->value[lane]) * WARP_SIZE + sources->lane[lane]);
+    table[lane] =
+        constant_i32(compilation, (uint32_t)index_of(arguments, sources->value[lane]) * WARP_SIZE +
+                                      sources->lane[lane]);
     LLVMTypeRef type = LLVMTypeOf(sources->value[0]);
     const char *name =
         arena_format(arena, GATHER_PREFIX "%zu.%s", arguments.count, ir_type_text(arena, type));
@@ -86,7 +86,8 @@ bool can_shuffle(LLVMTypeRef type)
 
 static bool moves_argument(LLVMValueRef gather, unsigned argument)
 {
-    FOR_EACH_LANE(lane) {
+    FOR_EACH_LANE(lane)
+    {
         unsigned entry = table_entry(gather, lane);
         if (entry / WARP_SIZE == argument && entry % WARP_SIZE != lane)
             return true;
@@ -133,11 +134,12 @@ static LLVMValueRef build_source_lane(Compilation *compilation, LLVMValueRef gat
     for (unsigned bit = 0; bit < LANE_BITS; bit++) {
         uint32_t mask = 0;
         FOR_EACH_LANE(lane)
-            mask |= (table_entry(gather, lane) >> bit & 1) << lane;
+        mask |= (table_entry(gather, lane) >> bit & 1) << lane;
         if (mask == UINT32_MAX)
             constant |= 1U << bit;
         else if (mask)
-            source = LLVMBuildOr(compilation->builder, source, build_lane_bit(compilation, mask, bit), "");
+            source = LLVMBuildOr(compilation->builder, source,
+                                 build_lane_bit(compilation, mask, bit), "");
     }
     return LLVMBuildOr(compilation->builder, source, constant_i32(compilation, constant), "");
 }
@@ -151,18 +153,21 @@ static LLVMValueRef build_shuffle(Compilation *compilation, LLVMValueRef value, 
         LLVMValueRef shift = ir_constant_like(bits, first);
         LLVMValueRef word = LLVMBuildIntCast2(builder, LLVMBuildLShr(builder, bits, shift, ""),
                                               compilation->i32, false, "");
-        word = build_convergent(compilation, "__msl_shuffle", compilation->i32, IR_ARGUMENTS(word, source));
+        word = build_convergent(compilation, "__msl_shuffle", compilation->i32,
+                                IR_ARGUMENTS(word, source));
         word = LLVMBuildIntCast2(builder, word, type, false, "");
         result = LLVMBuildOr(builder, result, LLVMBuildShl(builder, word, shift, ""), "");
     }
     return ir_from_bits(builder, result, LLVMTypeOf(value));
 }
 
-static LLVMValueRef build_thread_of_lane(Compilation *compilation, Intrinsic axis, LLVMValueRef source)
+static LLVMValueRef build_thread_of_lane(Compilation *compilation, Intrinsic axis,
+                                         LLVMValueRef source)
 {
     static const char *const names[] = {"__msl_thread_x_of_lane", "__msl_thread_y_of_lane",
                                         "__msl_thread_z_of_lane"};
-    return build_primitive(compilation, names[axis - INTRINSIC_THREAD_X], compilation->i32, &source, 1);
+    return build_primitive(compilation, names[axis - INTRINSIC_THREAD_X], compilation->i32, &source,
+                           1);
 }
 
 static LLVMValueRef build_argument(Compilation *compilation, LLVMValueRef gather, unsigned argument)
@@ -174,7 +179,8 @@ static LLVMValueRef build_argument(Compilation *compilation, LLVMValueRef gather
     if (!is_lane_function(value))
         return build_shuffle(compilation, value, source);
     Intrinsic intrinsic = intrinsic_of(value);
-    return intrinsic == INTRINSIC_LANE ? source : build_thread_of_lane(compilation, intrinsic, source);
+    return intrinsic == INTRINSIC_LANE ? source
+                                       : build_thread_of_lane(compilation, intrinsic, source);
 }
 
 static LLVMValueRef lower_gather(Compilation *compilation, LLVMValueRef gather)
@@ -185,7 +191,7 @@ static LLVMValueRef lower_gather(Compilation *compilation, LLVMValueRef gather)
     for (unsigned argument = 1; argument + 1 < LLVMGetNumArgOperands(gather); argument++) {
         uint32_t mask = 0;
         FOR_EACH_LANE(lane)
-            mask |= (uint32_t)(table_entry(gather, lane) / WARP_SIZE == argument) << lane;
+        mask |= (uint32_t)(table_entry(gather, lane) / WARP_SIZE == argument) << lane;
         LLVMValueRef chosen =
             LLVMBuildIsNotNull(compilation->builder, build_lane_bit(compilation, mask, 0), "");
         result = LLVMBuildSelect(compilation->builder, chosen,

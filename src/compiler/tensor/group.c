@@ -62,7 +62,8 @@ static StepList find_steps(Arena *arena, LLVMBasicBlockRef block, Map *by_last)
         if (step) {
             map_put(by_last, step->last, NULL);
         } else {
-            step = arena_copy(arena, &(Step){.element = slice.a, .first = instruction}, sizeof *step);
+            step =
+                arena_copy(arena, &(Step){.element = slice.a, .first = instruction}, sizeof *step);
             LIST_PUSH(arena, &steps, step);
         }
         step->a.words[step->slices] = LLVMGetOperand(instruction, SLICE_A);
@@ -156,9 +157,11 @@ static LLVMValueRef build_right_word(Compilation *compilation, const Group *grou
                                      unsigned slice)
 {
     Sources sources;
-    FOR_EACH_LANE(lane) {
+    FOR_EACH_LANE(lane)
+    {
         unsigned j = eighth % 2 * 8 + lane / 4;
-        sources.value[lane] = word_of(compilation, column_operand(group, eighth / 2 * 2 + j / 2 % 2), slice);
+        sources.value[lane] =
+            word_of(compilation, column_operand(group, eighth / 2 * 2 + j / 2 % 2), slice);
         sources.lane[lane] = (uint8_t)((j / 4 * 2 + j % 2) * 4 + lane % 4);
     }
     return build_gather(compilation, &sources);
@@ -175,7 +178,8 @@ static LLVMValueRef build_addend(Compilation *compilation, const Group *group, u
     if (!step)
         return constant_i32(compilation, 0);
     return ir_to_bits(compilation->builder,
-                      LLVMBuildExtractElement(compilation->builder, LLVMGetOperand(step->first, SLICE_SUMS),
+                      LLVMBuildExtractElement(compilation->builder,
+                                              LLVMGetOperand(step->first, SLICE_SUMS),
                                               constant_i32(compilation, slot % 2), ""));
 }
 
@@ -186,12 +190,15 @@ static LLVMValueRef build_product(Compilation *compilation, const Group *group)
     unsigned slices = slices_in_step(element);
     ValueList arguments = {0};
     for (unsigned word = 0; word < ROWS * slices; word++)
-        LIST_PUSH(arena, &arguments, word_of(compilation, row_operand(group, word / slices), word % slices));
+        LIST_PUSH(arena, &arguments,
+                  word_of(compilation, row_operand(group, word / slices), word % slices));
     for (unsigned word = 0; word < COLUMNS * slices; word++)
-        LIST_PUSH(arena, &arguments, build_right_word(compilation, group, word / slices, word % slices));
+        LIST_PUSH(arena, &arguments,
+                  build_right_word(compilation, group, word / slices, word % slices));
     for (unsigned slot = 0; slot < TENSOR_SUMS; slot++)
         LIST_PUSH(arena, &arguments, build_addend(compilation, group, slot));
-    LLVMTypeRef sums = LLVMTargetExtTypeInContext(compilation->context, "cupel.sums", NULL, 0, NULL, 0);
+    LLVMTypeRef sums =
+        LLVMTargetExtTypeInContext(compilation->context, "cupel.sums", NULL, 0, NULL, 0);
     LLVMValueRef product =
         build_convergent(compilation, arena_format(arena, TENSOR_PREFIX "%s", element->name), sums,
                          arguments.items, (unsigned)arguments.count);
@@ -216,9 +223,11 @@ static void emit_group(Compilation *compilation, const Group *group, Claims *cla
         LLVMTypeRef type = LLVMTypeOf(step->last);
         LLVMValueRef pair = LLVMGetPoison(type);
         for (unsigned i = 0; i < 2; i++) {
-            LLVMValueRef sum = build_primitive(compilation, TENSOR_SUM, compilation->i32,
-                                               IR_ARGUMENTS(product, constant_i32(compilation, first + i)));
-            pair = LLVMBuildInsertElement(builder, pair, ir_from_bits(builder, sum, LLVMGetElementType(type)),
+            LLVMValueRef sum =
+                build_primitive(compilation, TENSOR_SUM, compilation->i32,
+                                IR_ARGUMENTS(product, constant_i32(compilation, first + i)));
+            pair = LLVMBuildInsertElement(builder, pair,
+                                          ir_from_bits(builder, sum, LLVMGetElementType(type)),
                                           constant_i32(compilation, i), "");
         }
         LIST_PUSH(compilation->scratch, &claims->replacements, (Replacement){step->last, pair});
@@ -282,7 +291,8 @@ void sort_blocks(Compilation *compilation)
         ValueList body = {0}, waiting = {0};
         Map unplaced = scratch_map(compilation);
         LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
-        for (LLVMValueRef each = ir_first_after_phis(block); each != end; each = LLVMGetNextInstruction(each)) {
+        for (LLVMValueRef each = ir_first_after_phis(block); each != end;
+             each = LLVMGetNextInstruction(each)) {
             LIST_PUSH(arena, &body, each);
             map_put(&unplaced, each, each);
         }

@@ -42,17 +42,21 @@ static bool has_constant_index(LLVMValueRef instruction)
 
 static unsigned last_operand(LLVMValueRef instruction)
 {
-    return (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, operand_count(instruction) - 1));
+    return (unsigned)LLVMConstIntGetZExtValue(
+        LLVMGetOperand(instruction, operand_count(instruction) - 1));
 }
 
 /* An element that is known by itself, without the casts that leave its bits alone; or NULL. */
 static LLVMValueRef known_element(LLVMValueRef vector, unsigned index)
 {
-    while (LLVMIsAInsertElementInst(vector) && has_constant_index(vector) && last_operand(vector) != index)
+    while (LLVMIsAInsertElementInst(vector) && has_constant_index(vector) &&
+           last_operand(vector) != index)
         vector = LLVMGetOperand(vector, 0);
     if (LLVMIsAConstant(vector))
         return LLVMGetAggregateElement(vector, index);
-    return LLVMIsAInsertElementInst(vector) && has_constant_index(vector) ? LLVMGetOperand(vector, 1) : NULL;
+    return LLVMIsAInsertElementInst(vector) && has_constant_index(vector)
+               ? LLVMGetOperand(vector, 1)
+               : NULL;
 }
 
 /* Floats and integers with the same bits are the same addend. */
@@ -112,13 +116,14 @@ static Term term_of(Proof *proof, LLVMValueRef value, unsigned lane)
 }
 
 /* A factor is one element of a word. Padding, where both words are zero, adds nothing. */
-static void add_product(Proof *proof, Sum *sum, Term a, unsigned a_element, Term b, unsigned b_element,
-                        LLVMValueRef zero)
+static void add_product(Proof *proof, Sum *sum, Term a, unsigned a_element, Term b,
+                        unsigned b_element, LLVMValueRef zero)
 {
     if (a == b && a == term_of(proof, zero, 0))
         return;
     if (sum->count < TENSOR_DEPTH)
-        sum->products[sum->count] = ((uint64_t)a << 2 | a_element) << 32 | (uint64_t)b << 2 | b_element;
+        sum->products[sum->count] =
+            ((uint64_t)a << 2 | a_element) << 32 | (uint64_t)b << 2 | b_element;
     sum->count++;
 }
 
@@ -131,7 +136,8 @@ typedef struct {
  * 16 b4. Tiles follow each other. */
 static Place tile_place(unsigned row, unsigned column)
 {
-    unsigned b0 = column >> 2 & 1, b1 = row & 1, b2 = row >> 1 & 1, b3 = column >> 3 & 1, b4 = row >> 2 & 1;
+    unsigned b0 = column >> 2 & 1, b1 = row & 1, b2 = row >> 1 & 1, b3 = column >> 3 & 1,
+             b4 = row >> 2 & 1;
     return (Place){.lane = b0 + 2 * b3 + 4 * b1 + 8 * b2 + 16 * b4,
                    .slot = column % 4 + 4 * (row >> 3 & 1) + 8 * (row / 16 + column / 16)};
 }
@@ -141,32 +147,39 @@ static Sum sum_of_tensor(Proof *proof, LLVMValueRef product, const Element *elem
     unsigned row = place.lane / 4 + place.slot / 4 % 2 * 8,
              column = place.slot / 8 * 16 + place.lane % 4 * 4 + place.slot % 4;
     unsigned each = element->per_word, right = 8 / each, sums = 24 / each;
-    LLVMValueRef addend = LLVMGetOperand(product, sums + place.slot), zero = LLVMConstNull(LLVMTypeOf(addend));
+    LLVMValueRef addend = LLVMGetOperand(product, sums + place.slot),
+                 zero = LLVMConstNull(LLVMTypeOf(addend));
     Sum sum = {.addend = addend_term(proof, addend, place.lane)};
     for (unsigned k = 0; k < TENSOR_DEPTH; k++) {
         Place a = tile_place(row, k), b = tile_place(column, k);
-        add_product(proof, &sum, term_of(proof, LLVMGetOperand(product, a.slot / each), a.lane), a.slot % each,
-                    term_of(proof, LLVMGetOperand(product, right + b.slot / each), b.lane), b.slot % each, zero);
+        add_product(proof, &sum, term_of(proof, LLVMGetOperand(product, a.slot / each), a.lane),
+                    a.slot % each,
+                    term_of(proof, LLVMGetOperand(product, right + b.slot / each), b.lane),
+                    b.slot % each, zero);
     }
     return sum;
 }
 
 /* Follows the chain of slices back until it has the addend that `wanted` has. */
-static Sum sum_of_slices(Proof *proof, LLVMValueRef sums, const Element *element, Place place, const Sum *wanted)
+static Sum sum_of_slices(Proof *proof, LLVMValueRef sums, const Element *element, Place place,
+                         const Sum *wanted)
 {
     Sum sum = {0};
     unsigned row = place.lane / 4, column = place.lane % 4 * 2 + place.slot;
-    for (Slice slice = slice_of(sums); slice.call && slice.a == element && slice.b == element &&
-                                       sum.addend != wanted->addend; slice = slice_of(sums)) {
+    for (Slice slice = slice_of(sums);
+         slice.call && slice.a == element && slice.b == element && sum.addend != wanted->addend;
+         slice = slice_of(sums)) {
         LLVMValueRef a = LLVMGetOperand(sums, SLICE_A), b = LLVMGetOperand(sums, SLICE_B);
         for (unsigned k = 0; k < 4 * element->per_word; k++) {
             unsigned quarter = k / element->per_word, within = k % element->per_word;
             add_product(proof, &sum, term_of(proof, a, 4 * row + quarter), within,
-                        term_of(proof, b, 4 * column + quarter), within, LLVMConstNull(LLVMTypeOf(a)));
+                        term_of(proof, b, 4 * column + quarter), within,
+                        LLVMConstNull(LLVMTypeOf(a)));
         }
         sums = LLVMGetOperand(sums, SLICE_SUMS);
-        sum.addend = LLVMIsAConstant(sums) ? addend_term(proof, known_element(sums, place.slot), place.lane)
-                                           : element_term(proof, sums, place.slot, place.lane);
+        sum.addend = LLVMIsAConstant(sums)
+                         ? addend_term(proof, known_element(sums, place.slot), place.lane)
+                         : element_term(proof, sums, place.slot, place.lane);
     }
     return sum;
 }
@@ -197,7 +210,8 @@ static const char *refute_sum(Proof *proof, const Replacement *claim, unsigned i
         return "matmul2d multiplies another type";
     if (LLVMGetInstructionParent(product) != LLVMGetInstructionParent(claim->old))
         return "matmul2d lies where lanes may be missing";
-    FOR_EACH_LANE(lane) {
+    FOR_EACH_LANE(lane)
+    {
         Sum found = sum_of_tensor(proof, product, element, (Place){lane, last_operand(read)});
         Sum expected = sum_of_slices(proof, claim->old, element, (Place){lane, index}, &found);
         if (!same_sums(&found, &expected))
@@ -213,8 +227,8 @@ static const char *refute_replacement(Proof *proof, const Replacement *claim)
         return objection ? objection : refute_sum(proof, claim, 1);
     }
     FOR_EACH_LANE(lane)
-        if (term_of(proof, claim->old, lane) != term_of(proof, claim->replacement, lane))
-            return "a lane does not load or compute the same operand";
+    if (term_of(proof, claim->old, lane) != term_of(proof, claim->replacement, lane))
+        return "a lane does not load or compute the same operand";
     return NULL;
 }
 
@@ -224,13 +238,15 @@ static const char *refute_phi(Proof *proof, const PhiClaim *claim)
     LLVMValueRef phi = claim->phi;
     if (!is_reached_together(proof->facts, phi))
         return "lanes may come to a value by different ways";
-    FOR_EACH_LANE(lane) {
+    FOR_EACH_LANE(lane)
+    {
         LLVMValueRef old = claim->sources.value[lane];
         if (!LLVMIsAPHINode(old) || LLVMGetInstructionParent(old) != LLVMGetInstructionParent(phi))
             return "a carried value lies in another block";
         for (unsigned edge = 0; edge < LLVMCountIncoming(phi); edge++)
             if (term_of(proof, LLVMGetIncomingValue(phi, edge), lane) !=
-                term_of(proof, ir_incoming_from(old, LLVMGetIncomingBlock(phi, edge)), claim->sources.lane[lane]))
+                term_of(proof, ir_incoming_from(old, LLVMGetIncomingBlock(phi, edge)),
+                        claim->sources.lane[lane]))
                 return "a loop does not carry the same operand";
     }
     return NULL;

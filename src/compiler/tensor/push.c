@@ -34,11 +34,13 @@ static bool update_level(Pusher *pusher, LLVMValueRef instruction)
         size_t operand = map_get_number(&pusher->levels, LLVMGetOperand(instruction, i));
         level = operand > level ? operand : level;
     }
-    bool repeatable =
-        level < here && (LLVMIsAPHINode(instruction) ? is_reached_together(facts, instruction)
-                                                     : map_get(&pusher->operations, instruction) != NULL);
+    bool repeatable = level < here && (LLVMIsAPHINode(instruction)
+                                           ? is_reached_together(facts, instruction)
+                                           : map_get(&pusher->operations, instruction) != NULL);
     if (!repeatable && !is_gather(instruction))
-        level = is_in_full_warp(facts, instruction) && can_shuffle(LLVMTypeOf(instruction)) ? here : IMPOSSIBLE;
+        level = is_in_full_warp(facts, instruction) && can_shuffle(LLVMTypeOf(instruction))
+                    ? here
+                    : IMPOSSIBLE;
     map_put(&pusher->repeatable, instruction, repeatable ? instruction : NULL);
     bool changed = level != map_get_number(&pusher->levels, instruction);
     map_put_number(&pusher->levels, instruction, level);
@@ -48,7 +50,8 @@ static bool update_level(Pusher *pusher, LLVMValueRef instruction)
 static void find_levels(Pusher *pusher)
 {
     FOR_EACH (instruction, pusher->facts->instructions)
-        map_put(&pusher->operations, *instruction, (void *)operation_of(pusher->facts, *instruction));
+        map_put(&pusher->operations, *instruction,
+                (void *)operation_of(pusher->facts, *instruction));
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH (instruction, pusher->facts->instructions)
@@ -76,7 +79,8 @@ static bool are_alike(const Pusher *pusher, ValueList values)
     FOR_EACH (value, values) {
         if (!map_get(&pusher->repeatable, *value) ||
             map_get(&pusher->operations, *value) != map_get(&pusher->operations, first) ||
-            (LLVMIsAPHINode(first) && LLVMGetInstructionParent(*value) != LLVMGetInstructionParent(first)))
+            (LLVMIsAPHINode(first) &&
+             LLVMGetInstructionParent(*value) != LLVMGetInstructionParent(first)))
             return false;
     }
     return true;
@@ -96,7 +100,7 @@ static LLVMValueRef repeat_phi(Pusher *pusher, const Sources *sources, const cha
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(model, edge);
         Sources incoming = *sources;
         FOR_EACH_LANE(lane)
-            incoming.value[lane] = ir_incoming_from(sources->value[lane], from);
+        incoming.value[lane] = ir_incoming_from(sources->value[lane], from);
         ir_add_incoming(phi, fetch(pusher, incoming), from);
     }
     return phi;
@@ -108,7 +112,8 @@ static LLVMValueRef repeat_load(Pusher *pusher, ValueList loads, LLVMValueRef ad
     unsigned alignment = LLVMGetAlignment(loads.items[0]);
     FOR_EACH (load, loads)
         alignment = LLVMGetAlignment(*load) < alignment ? LLVMGetAlignment(*load) : alignment;
-    LLVMValueRef load = LLVMBuildLoad2(pusher->compilation->builder, LLVMTypeOf(loads.items[0]), address, "");
+    LLVMValueRef load =
+        LLVMBuildLoad2(pusher->compilation->builder, LLVMTypeOf(loads.items[0]), address, "");
     LLVMSetAlignment(load, alignment);
     return load;
 }
@@ -120,7 +125,7 @@ static LLVMValueRef repeat_operation(Pusher *pusher, const Sources *sources, Val
     for (unsigned i = 0; i < operand_count(model); i++) {
         Sources operand = *sources;
         FOR_EACH_LANE(lane)
-            operand.value[lane] = LLVMGetOperand(sources->value[lane], i);
+        operand.value[lane] = LLVMGetOperand(sources->value[lane], i);
         operands[i] = fetch(pusher, operand);
     }
     position_after(pusher, values);
@@ -133,17 +138,18 @@ static LLVMValueRef repeat_operation(Pusher *pusher, const Sources *sources, Val
     return copy;
 }
 
-static LLVMValueRef select_by_lane(Pusher *pusher, const Sources *sources, ValueList values, bool moves)
+static LLVMValueRef select_by_lane(Pusher *pusher, const Sources *sources, ValueList values,
+                                   bool moves)
 {
     Sources choice = *sources;
     FOR_EACH (value, values) {
         LLVMValueRef fetched = moves ? fetch(pusher, sources_with(sources, *value)) : *value;
         FOR_EACH_LANE(lane)
-            if (sources->value[lane] == *value)
-                choice.value[lane] = fetched;
+        if (sources->value[lane] == *value)
+            choice.value[lane] = fetched;
     }
     FOR_EACH_LANE(lane)
-        choice.lane[lane] = (uint8_t)lane;
+    choice.lane[lane] = (uint8_t)lane;
     position_after(pusher, values);
     return build_gather(pusher->compilation, &choice);
 }
@@ -152,7 +158,8 @@ static LLVMValueRef select_by_lane(Pusher *pusher, const Sources *sources, Value
 static bool resolve(const Facts *facts, Sources *sources)
 {
     bool moves = false;
-    FOR_EACH_LANE(lane) {
+    FOR_EACH_LANE(lane)
+    {
         unsigned from = sources->lane[lane];
         while (is_gather(sources->value[lane]))
             follow_gather(&sources->value[lane], &from);
@@ -165,7 +172,8 @@ static bool resolve(const Facts *facts, Sources *sources)
 static const char *key_of(Arena *arena, const Sources *sources)
 {
     Text key = {.arena = arena};
-    FOR_EACH_LANE(lane) {
+    FOR_EACH_LANE(lane)
+    {
         if (!lane || sources->value[lane] != sources->value[lane - 1])
             text_format(&key, "<%p>", (void *)sources->value[lane]);
         text_append(&key, &(char){(char)('A' + sources->lane[lane])}, 1);
@@ -211,7 +219,8 @@ Claims push_gathers(Compilation *compilation, Facts *facts)
         if (!is_gather(*gather) || map_get_number(&pusher.levels, *gather) == IMPOSSIBLE)
             continue;
         Sources own;
-        FOR_EACH_LANE(lane) {
+        FOR_EACH_LANE(lane)
+        {
             own.value[lane] = *gather;
             own.lane[lane] = (uint8_t)lane;
         }
@@ -254,14 +263,17 @@ void settle_loads(Compilation *compilation)
             FOR_EACH (predecessor, (*node)->predecessors)
                 written |= unsettled[(*predecessor)->order];
             FOR_EACH_INSTRUCTION (instruction, (*node)->block) {
-                bool needs_barrier = LLVMIsALoadInst(instruction) && map_get(&gathered, instruction) &&
+                bool needs_barrier = LLVMIsALoadInst(instruction) &&
+                                     map_get(&gathered, instruction) &&
                                      spaces_read(instruction) & written;
                 if (needs_barrier) {
                     ir_position(compilation->builder, instruction);
                     ir_call(compilation->builder, "llvm.nvvm.bar.warp.sync", compilation->void_type,
                             IR_ARGUMENTS(constant_i32(compilation, UINT32_MAX)));
                 }
-                written = needs_barrier || is_barrier(instruction) ? 0 : written | spaces_written(instruction);
+                written = needs_barrier || is_barrier(instruction)
+                              ? 0
+                              : written | spaces_written(instruction);
             }
             changed |= unsettled[(*node)->order] != written;
             unsettled[(*node)->order] = written;

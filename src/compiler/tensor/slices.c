@@ -126,9 +126,9 @@ void mark_matrix_instructions(Compilation *compilation)
 static LLVMValueRef halves_of(Compilation *compilation, const Element *element, LLVMValueRef word,
                               unsigned part)
 {
-    return build_primitive(compilation,
-                           arena_format(compilation->scratch, "__cupel_halves_from_%s", element->name),
-                           compilation->i32, IR_ARGUMENTS(word, constant_i32(compilation, part)));
+    return build_primitive(
+        compilation, arena_format(compilation->scratch, "__cupel_halves_from_%s", element->name),
+        compilation->i32, IR_ARGUMENTS(word, constant_i32(compilation, part)));
 }
 
 /* A slice of bytes sums to less than 2^24, which a float holds exactly. */
@@ -144,13 +144,15 @@ static void widen(Compilation *compilation, Slice slice)
     for (unsigned part = 0; part < slice.a->per_word / 2; part++) {
         LLVMValueRef a = halves_of(compilation, slice.a, LLVMGetOperand(slice.call, SLICE_A), part);
         LLVMValueRef b = halves_of(compilation, slice.b, LLVMGetOperand(slice.call, SLICE_B), part);
-        sums = build_convergent(compilation, PRODUCT_PREFIX "f16_f16", floats, IR_ARGUMENTS(a, b, sums));
+        sums = build_convergent(compilation, PRODUCT_PREFIX "f16_f16", floats,
+                                IR_ARGUMENTS(a, b, sums));
         ir_mark_pure(ir_callee(sums));
         if (line)
             LLVMAddCallSiteAttribute(sums, LLVMAttributeFunctionIndex, line);
     }
     if (slice.a->integer)
-        sums = LLVMBuildAdd(builder, before, LLVMBuildFPToSI(builder, sums, LLVMTypeOf(before), ""), "");
+        sums = LLVMBuildAdd(builder, before, LLVMBuildFPToSI(builder, sums, LLVMTypeOf(before), ""),
+                            "");
     ir_replace(slice.call, sums);
 }
 

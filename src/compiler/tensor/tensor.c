@@ -25,7 +25,8 @@ static bool uses_matrices(const Compilation *compilation)
 {
     FOR_EACH_FUNCTION (function, compilation->module)
         if (LLVMGetFirstUse(function) &&
-            (is_matrix_routine(ir_name(function)) || is_matrix_product(LLVMGetUser(LLVMGetFirstUse(function)))))
+            (is_matrix_routine(ir_name(function)) ||
+             is_matrix_product(LLVMGetUser(LLVMGetFirstUse(function)))))
             return true;
     return false;
 }
@@ -45,7 +46,8 @@ static void miss(Lowering *lowering, const char *reason)
 {
     Translation *translation = &lowering->compilation->translation;
     if (!*translation->missed)
-        translation->missed = arena_format(lowering->compilation->arena, "%s%s", reason, lowering->place);
+        translation->missed =
+            arena_format(lowering->compilation->arena, "%s%s", reason, lowering->place);
 }
 
 static bool carry_out(Lowering *lowering, Facts *facts, const Claims *claims)
@@ -74,7 +76,8 @@ static void recover(Lowering *lowering)
             LLVMInstructionEraseFromParent(claim->old);
         sort_blocks(compilation);
         text_format(&lowering->proved,
-                    "proved: %zu matmul2d of 16 x 32 x 16, %zu%% used, sum the same products in every register\n",
+                    "proved: %zu matmul2d of 16 x 32 x 16, %zu%% used, sum the same products in "
+                    "every register\n",
                     products, 100 * steps / (8 * products));
         compilation->translation.variant_name = "recovered";
     }
@@ -96,8 +99,10 @@ static void push(Lowering *lowering)
     FOR_EACH (instruction, instructions)
         loads += LLVMIsALoadInst(*instruction) && !is_original(&facts, *instruction);
     if (proved && loads)
-        text_format(&lowering->proved,
-                    "proved: %zu loads, done by other lanes, read the same bytes with no write between\n", loads);
+        text_format(
+            &lowering->proved,
+            "proved: %zu loads, done by other lanes, read the same bytes with no write between\n",
+            loads);
 }
 
 static void count_shuffles(Lowering *lowering)
@@ -141,7 +146,8 @@ void lower_matrix_instructions(Compilation *compilation)
 {
     if (!uses_matrices(compilation))
         return;
-    Lowering lowering = {compilation, {.arena = compilation->arena}, {.arena = compilation->scratch}, ""};
+    Lowering lowering = {
+        compilation, {.arena = compilation->arena}, {.arena = compilation->scratch}, ""};
     compilation->translation.features |= KERNEL_USES_MATRICES;
     unroll_fragment_loops(compilation);
     run(compilation, INSTCOMBINE ",early-cse");

@@ -13,12 +13,14 @@ static void ask_for_unrolling(Compilation *compilation, const Loop *loop)
     unsigned kind = LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop"));
     LLVMMetadataRef word = LLVMMDStringInContext2(context, request, strlen(request));
     /* A loop's metadata starts with a reference to itself. */
-    LLVMMetadataRef fields[] = {LLVMTemporaryMDNode(context, NULL, 0), LLVMMDNodeInContext2(context, &word, 1)};
+    LLVMMetadataRef fields[] = {LLVMTemporaryMDNode(context, NULL, 0),
+                                LLVMMDNodeInContext2(context, &word, 1)};
     LLVMMetadataRef hints = LLVMMDNodeInContext2(context, fields, COUNT_OF(fields));
     LLVMMetadataReplaceAllUsesWith(fields[0], hints);
     FOR_EACH (latch, loop->header->predecessors)
         if (loop_contains(loop, *latch))
-            LLVMSetMetadata(LLVMGetBasicBlockTerminator((*latch)->block), kind, LLVMMetadataAsValue(context, hints));
+            LLVMSetMetadata(LLVMGetBasicBlockTerminator((*latch)->block), kind,
+                            LLVMMetadataAsValue(context, hints));
 }
 
 static bool ask_where_needed(Compilation *compilation)
@@ -27,14 +29,16 @@ static bool ask_where_needed(Compilation *compilation)
     Cfg cfg = cfg_build(arena, compilation->kernel);
     ValueList instructions = cfg_instructions(arena, &cfg), work = {0};
     FOR_EACH (instruction, instructions)
-        if (LLVMIsAGetElementPtrInst(*instruction) && LLVMIsAAllocaInst(ir_pointer_base(*instruction)))
+        if (LLVMIsAGetElementPtrInst(*instruction) &&
+            LLVMIsAAllocaInst(ir_pointer_base(*instruction)))
             LIST_PUSH(arena, &work, *instruction);
 
     Map seen = scratch_map(compilation);
     bool asked = false;
     while (work.count) {
         LLVMValueRef value = work.items[--work.count];
-        if (map_get(&seen, value) || !LLVMIsAInstruction(value) || LLVMIsALoadInst(value) || LLVMIsACallInst(value))
+        if (map_get(&seen, value) || !LLVMIsAInstruction(value) || LLVMIsALoadInst(value) ||
+            LLVMIsACallInst(value))
             continue;
         map_put(&seen, value, value);
         const Node *node = cfg_node_of(&cfg, value);

@@ -31,7 +31,7 @@ static const char *objection(Compilation *compilation, LLVMValueRef instruction)
     default: break;
     }
     const char *callee = ir_callee_name(instruction);
-    
+
     if (uses_extended_float(instruction))
         return "floating-point types wider than double are not supported in device code; use "
                "double";

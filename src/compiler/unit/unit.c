@@ -41,7 +41,8 @@ static void record_location(Arena *arena, LLVMValueRef kernel)
 {
     SourceLocation where = ir_location(arena, kernel);
     if (where.file)
-        LLVMAddTargetDependentFunctionAttr(kernel, LOCATION_ATTRIBUTE, arena_format(arena, "%u:%s", where.line, where.file));
+        LLVMAddTargetDependentFunctionAttr(kernel, LOCATION_ATTRIBUTE,
+                                           arena_format(arena, "%u:%s", where.line, where.file));
 }
 
 static void prepare_functions(Compilation *compilation)

@@ -26,8 +26,9 @@ void lower_variadics(Compilation *compilation)
     ValueList instructions = ir_module_instructions(compilation->scratch, compilation->module);
     FOR_EACH (instruction, instructions)
         if (takes_structure(*instruction))
-            diagnose_error(compilation->diagnostics, ir_location(compilation->scratch, *instruction),
-                           "va_arg of a structure is not supported in device code; pass its address");
+            diagnose_error(
+                compilation->diagnostics, ir_location(compilation->scratch, *instruction),
+                "va_arg of a structure is not supported in device code; pass its address");
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, enable_llvm_pass);
     compilation_run_llvm(compilation, "expand-variadics");

@@ -13,7 +13,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from mpmath import mp  # type: ignore[import-untyped]
+from mpmath import mp
 
 mp.prec = 400
 NODE_COUNT = 64
@@ -37,13 +37,15 @@ class Fit:
         angles = (mp.pi * (i + 0.5) / NODE_COUNT for i in range(NODE_COUNT))
         self.nodes = [low + (high - low) * (1 + mp.cos(angle)) / 2 for angle in angles]
         self.values = [function(x) for x in self.nodes]
-        self.weights = [weight(x) if weight else 1 / y for x, y in zip(self.nodes, self.values)]
+        self.weights = [
+            weight(x) if weight else 1 / y for x, y in zip(self.nodes, self.values, strict=True)
+        ]
         terms = [w * w for w in self.weights]
         self.moments, self.projections = [], []
         for _ in range(NODE_COUNT):
             self.moments.append(mp.fsum(terms))
             self.projections.append(mp.fdot(terms, self.values))
-            terms = [term * x for term, x in zip(terms, self.nodes)]
+            terms = [term * x for term, x in zip(terms, self.nodes, strict=True)]
 
     def solve(self, count: int, rounded: Function) -> list[Real]:
         """Rounds the lowest coefficient first, so that the higher ones make up for it."""
@@ -51,7 +53,7 @@ class Fit:
         for pivot in reversed(range(count)):
             for i in range(pivot):
                 factor = rows[i][pivot] / rows[pivot][pivot]
-                rows[i] = [a - factor * b for a, b in zip(rows[i], rows[pivot])]
+                rows[i] = [a - factor * b for a, b in zip(rows[i], rows[pivot], strict=True)]
         found: list[Real] = []
         for i, row in enumerate(rows):
             found.append(rounded((row[-1] - mp.fdot(row[:i], found)) / row[i]))
@@ -60,7 +62,7 @@ class Fit:
     def count_for(self, tolerance: Real) -> int:
         for count in range(2, NODE_COUNT // 2):
             highest_first = self.solve(count, mp.mpf)[::-1]
-            samples = zip(self.nodes, self.values, self.weights)
+            samples = zip(self.nodes, self.values, self.weights, strict=True)
             if all(abs(w * (mp.polyval(highest_first, x) - y)) < tolerance for x, y, w in samples):
                 return count
         raise ValueError("no polynomial of a sensible degree fits")
@@ -240,7 +242,15 @@ J_PIECES = [
 ]
 Y_PIECES = [
     [(0.5, 0.75), (0.75, 1.25, 0.9), (1.25, 2), (2, 3), (3, 5, 4), (5, 6.25), (6.25, 8, 7.1)],
-    [(0.5, 0.75), (0.75, 1.125), (1.125, 1.75), (1.75, 3, 2.2), (3, 4.5), (4.5, 6.5, 5.4), (6.5, 8)],
+    [
+        (0.5, 0.75),
+        (0.75, 1.125),
+        (1.125, 1.75),
+        (1.75, 3, 2.2),
+        (3, 4.5),
+        (4.5, 6.5, 5.4),
+        (6.5, 8),
+    ],
 ]
 
 

@@ -11,17 +11,17 @@ static uint32_t partial_word(const uint8_t *source, uint32_t index, uint32_t pre
     return word;
 }
 
-#define DEFINE_FETCH(size)                                                    \
-    typedef uint32_t Words##size __attribute__((vector_size(size), may_alias)); \
-    Words##size __cupel_copy_fetch_##size(const void *source, uint32_t present) \
-    {                                                                         \
-        Words##size words = {0};                                              \
-        if (present >= (size))                                                \
-            return *(const Words##size *)source;                              \
-        if (present)                                                          \
+#define DEFINE_FETCH(size)                                                               \
+    typedef uint32_t Words##size __attribute__((vector_size(size), may_alias));          \
+    Words##size __cupel_copy_fetch_##size(const void *source, uint32_t present)          \
+    {                                                                                    \
+        Words##size words = {0};                                                         \
+        if (present >= (size))                                                           \
+            return *(const Words##size *)source;                                         \
+        if (present)                                                                     \
             _Pragma("clang loop unroll(full)") for (uint32_t i = 0; i < (size) / 4; i++) \
-                words[i] = partial_word(source, i, present);                  \
-        return words;                                                         \
+                words[i] = partial_word(source, i, present);                             \
+        return words;                                                                    \
     }
 
 DEFINE_FETCH(4)

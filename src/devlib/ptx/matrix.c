@@ -13,11 +13,14 @@ static uint32_t half_bits(int32_t number)
 }
 
 /* Elements 2 * part and 2 * part + 1 of a register. `as_half` converts the `field` that is one. */
-#define DEFINE_HALVES(name, bits, as_half) \
-    static uint32_t half_of_##name(uint32_t field) { return as_half; } \
-    uint32_t __cupel_halves_from_##name(uint32_t word, uint32_t part) \
-    { \
-        uint32_t pair = word >> 2 * (bits) * part, mask = (1U << (bits)) - 1; \
+#define DEFINE_HALVES(name, bits, as_half)                                                \
+    static uint32_t half_of_##name(uint32_t field)                                        \
+    {                                                                                     \
+        return as_half;                                                                   \
+    }                                                                                     \
+    uint32_t __cupel_halves_from_##name(uint32_t word, uint32_t part)                     \
+    {                                                                                     \
+        uint32_t pair = word >> 2 * (bits) * part, mask = (1U << (bits)) - 1;             \
         return half_of_##name(pair & mask) | half_of_##name(pair >> (bits) & mask) << 16; \
     }
 
@@ -39,15 +42,17 @@ static uint32_t column_lane(uint32_t column, uint32_t quarter)
     return (__msl_lane() % 4 * 2 + column) * 4 + quarter;
 }
 
-#define DEFINE_BIT_PRODUCT(name, operator) \
-    Integers __cupel_mma_b1_##name(uint32_t a, uint32_t b, Integers c) \
-    { \
-        for (uint32_t quarter = 0; quarter < 4; quarter++) { \
-            uint32_t x = __msl_shuffle(a, row_lane(quarter)); \
-            c.x = (uint32_t)c.x + __builtin_popcount(x operator __msl_shuffle(b, column_lane(0, quarter))); \
-            c.y = (uint32_t)c.y + __builtin_popcount(x operator __msl_shuffle(b, column_lane(1, quarter))); \
-        } \
-        return c; \
+#define DEFINE_BIT_PRODUCT(name, operator)                                                  \
+    Integers __cupel_mma_b1_##name(uint32_t a, uint32_t b, Integers c)                      \
+    {                                                                                       \
+        for (uint32_t quarter = 0; quarter < 4; quarter++) {                                \
+            uint32_t x = __msl_shuffle(a, row_lane(quarter));                               \
+            c.x = (uint32_t)c.x +                                                           \
+                  __builtin_popcount(x operator __msl_shuffle(b, column_lane(0, quarter))); \
+            c.y = (uint32_t)c.y +                                                           \
+                  __builtin_popcount(x operator __msl_shuffle(b, column_lane(1, quarter))); \
+        }                                                                                   \
+        return c;                                                                           \
     }
 
 DEFINE_BIT_PRODUCT(and, &)

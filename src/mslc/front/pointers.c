@@ -39,8 +39,9 @@ static void declare_type(Map *types, Token *token)
 static bool is_type(const Map *types, const Token *token)
 {
     size_t named = map_get_number(types, token->text);
-    return token_is_scalar_type(token) || token_is_vector_type(token) ||
-           named == TYPE || (named == HIDDEN_TYPE && token_is(token - 1, "::")) || string_starts_with(token->text, "packed_") ||
+    return token_is_scalar_type(token) || token_is_vector_type(token) || named == TYPE ||
+           (named == HIDDEN_TYPE && token_is(token - 1, "::")) ||
+           string_starts_with(token->text, "packed_") ||
            token_among(token, "atomic_int atomic_uint atomic_float simdgroup_float8x8 "
                               "simdgroup_half8x8 simdgroup_bfloat8x8");
 }
