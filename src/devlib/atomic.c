@@ -4,7 +4,7 @@
 uint32_t __cupel_atomic_fadd_f32(void *address, uint32_t operand)
 {
     float addend = __builtin_bit_cast(float, operand);
-    if (!__cupel_is_shared(address))
+    if (!__cupel_is_shared(address) && !__cupel_is_local(address))
         return __builtin_bit_cast(uint32_t,
                                   __msl_atomic_add_float((GLOBAL float *)address, addend));
 
@@ -97,10 +97,11 @@ static uint64_t shuffle_pair(uint64_t value, uint32_t lane)
            (uint64_t)__msl_shuffle((uint32_t)(value >> 32), lane) << 32;
 }
 
+/* One local address is another cell in each lane. */
 static bool is_uniform(const void *address)
 {
-    return __msl_all((uint64_t)address ==
-                     shuffle_pair((uint64_t)address, first_lane(__msl_active_mask())));
+    uint64_t first = shuffle_pair((uint64_t)address, first_lane(__msl_active_mask()));
+    return __msl_all((uint64_t)address == first && !__cupel_is_local(address));
 }
 
 /* An update, under a lock whose lowest bit says that it is held.
