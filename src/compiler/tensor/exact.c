@@ -10,8 +10,7 @@
 static Sources strided(LLVMValueRef value, unsigned first, unsigned per_group, unsigned per_quarter)
 {
     Sources sources;
-    FOR_EACH_LANE(lane)
-    {
+    FOR_EACH_LANE (lane) {
         sources.value[lane] = value;
         sources.lane[lane] = (uint8_t)(first + lane / 4 * per_group + lane % 4 * per_quarter);
     }
@@ -22,8 +21,8 @@ static Sources strided(LLVMValueRef value, unsigned first, unsigned per_group, u
 static Sources turned(LLVMValueRef word, unsigned e)
 {
     Sources sources = strided(word, 4 * e, 0, 8);
-    FOR_EACH_LANE(lane)
-    sources.lane[lane] += lane / 8;
+    FOR_EACH_LANE (lane)
+        sources.lane[lane] += lane / 8;
     return sources;
 }
 
@@ -67,9 +66,9 @@ static LLVMValueRef bfloat_at(Compilation *compilation, LLVMValueRef word, unsig
 static LLVMValueRef single_at(Compilation *compilation, LLVMValueRef word, unsigned index)
 {
     Sources sources = turned(word, index);
-    FOR_EACH_LANE(lane)
-    if (lane / 4 % 2)
-        sources.value[lane] = constant_i32(compilation, 0);
+    FOR_EACH_LANE (lane)
+        if (lane / 4 % 2)
+            sources.value[lane] = constant_i32(compilation, 0);
     return as_float(compilation, build_gather(compilation, &sources));
 }
 

@@ -20,17 +20,17 @@ static size_t index_of(ValueList values, LLVMValueRef value)
 ValueList sources_values(Arena *arena, const Sources *sources)
 {
     ValueList values = {0};
-    FOR_EACH_LANE(lane)
-    if (index_of(values, sources->value[lane]) == values.count)
-        LIST_PUSH(arena, &values, sources->value[lane]);
+    FOR_EACH_LANE (lane)
+        if (index_of(values, sources->value[lane]) == values.count)
+            LIST_PUSH(arena, &values, sources->value[lane]);
     return values;
 }
 
 Sources sources_with(const Sources *sources, LLVMValueRef value)
 {
     Sources changed = *sources;
-    FOR_EACH_LANE(lane)
-    changed.value[lane] = value;
+    FOR_EACH_LANE (lane)
+        changed.value[lane] = value;
     return changed;
 }
 
@@ -39,10 +39,10 @@ LLVMValueRef build_gather(Compilation *compilation, const Sources *sources)
     Arena *arena = compilation->scratch;
     ValueList arguments = sources_values(arena, sources);
     LLVMValueRef table[WARP_SIZE];
-    FOR_EACH_LANE(lane)
-    table[lane] =
-        constant_i32(compilation, (uint32_t)index_of(arguments, sources->value[lane]) * WARP_SIZE +
-                                      sources->lane[lane]);
+    FOR_EACH_LANE (lane)
+        table[lane] = constant_i32(compilation,
+                                   (uint32_t)index_of(arguments, sources->value[lane]) * WARP_SIZE +
+                                       sources->lane[lane]);
     LLVMTypeRef type = LLVMTypeOf(sources->value[0]);
     const char *name =
         arena_format(arena, GATHER_PREFIX "%zu.%s", arguments.count, ir_type_text(arena, type));
@@ -86,8 +86,7 @@ bool can_shuffle(LLVMTypeRef type)
 
 static bool moves_argument(LLVMValueRef gather, unsigned argument)
 {
-    FOR_EACH_LANE(lane)
-    {
+    FOR_EACH_LANE (lane) {
         unsigned entry = table_entry(gather, lane);
         if (entry / WARP_SIZE == argument && entry % WARP_SIZE != lane)
             return true;
@@ -133,8 +132,8 @@ static LLVMValueRef build_source_lane(Compilation *compilation, LLVMValueRef gat
     uint32_t constant = 0;
     for (unsigned bit = 0; bit < LANE_BITS; bit++) {
         uint32_t mask = 0;
-        FOR_EACH_LANE(lane)
-        mask |= (table_entry(gather, lane) >> bit & 1) << lane;
+        FOR_EACH_LANE (lane)
+            mask |= (table_entry(gather, lane) >> bit & 1) << lane;
         if (mask == UINT32_MAX)
             constant |= 1U << bit;
         else if (mask)
@@ -190,8 +189,8 @@ static LLVMValueRef lower_gather(Compilation *compilation, LLVMValueRef gather)
     LLVMValueRef result = build_argument(compilation, gather, 0);
     for (unsigned argument = 1; argument + 1 < LLVMGetNumArgOperands(gather); argument++) {
         uint32_t mask = 0;
-        FOR_EACH_LANE(lane)
-        mask |= (uint32_t)(table_entry(gather, lane) / WARP_SIZE == argument) << lane;
+        FOR_EACH_LANE (lane)
+            mask |= (uint32_t)(table_entry(gather, lane) / WARP_SIZE == argument) << lane;
         LLVMValueRef chosen =
             LLVMBuildIsNotNull(compilation->builder, build_lane_bit(compilation, mask, 0), "");
         result = LLVMBuildSelect(compilation->builder, chosen,

@@ -157,8 +157,7 @@ static LLVMValueRef build_right_word(Compilation *compilation, const Group *grou
                                      unsigned slice)
 {
     Sources sources;
-    FOR_EACH_LANE(lane)
-    {
+    FOR_EACH_LANE (lane) {
         unsigned j = eighth % 2 * 8 + lane / 4;
         sources.value[lane] =
             word_of(compilation, column_operand(group, eighth / 2 * 2 + j / 2 % 2), slice);

@@ -210,8 +210,7 @@ static const char *refute_sum(Proof *proof, const Replacement *claim, unsigned i
         return "matmul2d multiplies another type";
     if (LLVMGetInstructionParent(product) != LLVMGetInstructionParent(claim->old))
         return "matmul2d lies where lanes may be missing";
-    FOR_EACH_LANE(lane)
-    {
+    FOR_EACH_LANE (lane) {
         Sum found = sum_of_tensor(proof, product, element, (Place){lane, last_operand(read)});
         Sum expected = sum_of_slices(proof, claim->old, element, (Place){lane, index}, &found);
         if (!same_sums(&found, &expected))
@@ -226,9 +225,9 @@ static const char *refute_replacement(Proof *proof, const Replacement *claim)
         const char *objection = refute_sum(proof, claim, 0);
         return objection ? objection : refute_sum(proof, claim, 1);
     }
-    FOR_EACH_LANE(lane)
-    if (term_of(proof, claim->old, lane) != term_of(proof, claim->replacement, lane))
-        return "a lane does not load or compute the same operand";
+    FOR_EACH_LANE (lane)
+        if (term_of(proof, claim->old, lane) != term_of(proof, claim->replacement, lane))
+            return "a lane does not load or compute the same operand";
     return NULL;
 }
 
@@ -238,8 +237,7 @@ static const char *refute_phi(Proof *proof, const PhiClaim *claim)
     LLVMValueRef phi = claim->phi;
     if (!is_reached_together(proof->facts, phi))
         return "lanes may come to a value by different ways";
-    FOR_EACH_LANE(lane)
-    {
+    FOR_EACH_LANE (lane) {
         LLVMValueRef old = claim->sources.value[lane];
         if (!LLVMIsAPHINode(old) || LLVMGetInstructionParent(old) != LLVMGetInstructionParent(phi))
             return "a carried value lies in another block";

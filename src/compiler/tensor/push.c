@@ -99,8 +99,8 @@ static LLVMValueRef repeat_phi(Pusher *pusher, const Sources *sources, const cha
     for (unsigned edge = 0; edge < LLVMCountIncoming(model); edge++) {
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(model, edge);
         Sources incoming = *sources;
-        FOR_EACH_LANE(lane)
-        incoming.value[lane] = ir_incoming_from(sources->value[lane], from);
+        FOR_EACH_LANE (lane)
+            incoming.value[lane] = ir_incoming_from(sources->value[lane], from);
         ir_add_incoming(phi, fetch(pusher, incoming), from);
     }
     return phi;
@@ -124,8 +124,8 @@ static LLVMValueRef repeat_operation(Pusher *pusher, const Sources *sources, Val
     LLVMValueRef *operands = ARENA_NEW(pusher->facts->arena, LLVMValueRef, operand_count(model));
     for (unsigned i = 0; i < operand_count(model); i++) {
         Sources operand = *sources;
-        FOR_EACH_LANE(lane)
-        operand.value[lane] = LLVMGetOperand(sources->value[lane], i);
+        FOR_EACH_LANE (lane)
+            operand.value[lane] = LLVMGetOperand(sources->value[lane], i);
         operands[i] = fetch(pusher, operand);
     }
     position_after(pusher, values);
@@ -144,12 +144,12 @@ static LLVMValueRef select_by_lane(Pusher *pusher, const Sources *sources, Value
     Sources choice = *sources;
     FOR_EACH (value, values) {
         LLVMValueRef fetched = moves ? fetch(pusher, sources_with(sources, *value)) : *value;
-        FOR_EACH_LANE(lane)
-        if (sources->value[lane] == *value)
-            choice.value[lane] = fetched;
+        FOR_EACH_LANE (lane)
+            if (sources->value[lane] == *value)
+                choice.value[lane] = fetched;
     }
-    FOR_EACH_LANE(lane)
-    choice.lane[lane] = (uint8_t)lane;
+    FOR_EACH_LANE (lane)
+        choice.lane[lane] = (uint8_t)lane;
     position_after(pusher, values);
     return build_gather(pusher->compilation, &choice);
 }
@@ -158,8 +158,7 @@ static LLVMValueRef select_by_lane(Pusher *pusher, const Sources *sources, Value
 static bool resolve(const Facts *facts, Sources *sources)
 {
     bool moves = false;
-    FOR_EACH_LANE(lane)
-    {
+    FOR_EACH_LANE (lane) {
         unsigned from = sources->lane[lane];
         while (is_gather(sources->value[lane]))
             follow_gather(&sources->value[lane], &from);
@@ -172,8 +171,7 @@ static bool resolve(const Facts *facts, Sources *sources)
 static const char *key_of(Arena *arena, const Sources *sources)
 {
     Text key = {.arena = arena};
-    FOR_EACH_LANE(lane)
-    {
+    FOR_EACH_LANE (lane) {
         if (!lane || sources->value[lane] != sources->value[lane - 1])
             text_format(&key, "<%p>", (void *)sources->value[lane]);
         text_append(&key, &(char){(char)('A' + sources->lane[lane])}, 1);
@@ -219,8 +217,7 @@ Claims push_gathers(Compilation *compilation, Facts *facts)
         if (!is_gather(*gather) || map_get_number(&pusher.levels, *gather) == IMPOSSIBLE)
             continue;
         Sources own;
-        FOR_EACH_LANE(lane)
-        {
+        FOR_EACH_LANE (lane) {
             own.value[lane] = *gather;
             own.lane[lane] = (uint8_t)lane;
         }
