@@ -168,7 +168,7 @@ StringList command_front_end(Build *build, Side side, const char *unit_id)
     if (build->unit.relocatable)
         LIST_PUSH(arena, &command, "-fgpu-rdc");
     if (has_per_thread_streams(options))
-        LIST_PUSH(arena, &command, "-fgpu-default-stream=per-thread");
+        WORDS_ADD(arena, &command, "-Xclang", "-fgpu-default-stream=per-thread");
     words_add(arena, &command, shared_warnings);
     /* With nvcc, a function may end without its result, and an unset variable may be passed on, as
      * to a shuffle that reads only another lane's. clang would take both paths to be dead. */

@@ -207,8 +207,11 @@ static void bind_operands(PtxLowering *lowering, AsmStatement *statement)
                 ? statement->operands.items[operand->tied_to].symbol
                 : ptx_new_register(lowering, register_type(lowering, operand->type), 1);
         ptx_bind(lowering, lowering->scope, operand_name(lowering->arena, i), operand->symbol);
-        if (operand->input)
-            LLVMBuildStore(lowering->builder, operand->input, operand->symbol.storage[0]);
+        /* An input may be the result of another statement, which has since been replaced. */
+        if (i >= statement->output_count)
+            LLVMBuildStore(lowering->builder,
+                           LLVMGetOperand(statement->call, (unsigned)i - statement->output_count),
+                           operand->symbol.storage[0]);
     }
 }
 
