@@ -14,27 +14,26 @@ constexpr int Count = 4096;
     X(name##_u32(a, b, c))   \
     X(name##_s16x2(a, b, c)) \
     X(name##_u16x2(a, b, c)) X(name##_s32_relu(a, b, c)) X(name##_s16x2_relu(a, b, c))
-#define EXTREMES(X, op)                                                                           \
-    THREE(X, __vi##op##3)                                                                         \
-    THREE(X, __viadd##op)                                                                         \
-    X(__vi##op##_s32_relu(a, b))                                                                  \
-    X(__vi##op##_s16x2_relu(a, b)) X(__vib##op##_s32(a, b, &p)) X(p) X(__vib##op##_u32(a, b, &p)) \
-        X(p) X(__vib##op##_s16x2(a, b, &p, &q)) X(2 * p + q) X(__vib##op##_u16x2(a, b, &p, &q))   \
+#define EXTREMES(X, op)                                                                    \
+    THREE(X, __vi##op##3)                                                                  \
+    THREE(X, __viadd##op)                                                                  \
+    X(__vi##op##_s32_relu(a, b))                                                           \
+    X(__vi##op##_s16x2_relu(a, b))                                                         \
+    X(__vib##op##_s32(a, b, &p)) X(p) X(__vib##op##_u32(a, b, &p)) X(p)                    \
+        X(__vib##op##_s16x2(a, b, &p, &q)) X(2 * p + q) X(__vib##op##_u16x2(a, b, &p, &q)) \
             X(2 * p + q)
-#define EXPRESSIONS(X)                                                                            \
-    ONE(X, abs)                                                                                   \
-    ONE(X, absss)                                                                                 \
-    ONE(X, neg)                                                                                   \
-    ONE(X, negss) TWO(X, add) TWO(X, addss) TWO(X, addus) TWO(X, sub) TWO(X, subss) TWO(X, subus) \
-        SIGNS(X, absdiff) SIGNS(X, avg) TWO(X, haddu) SIGNS(X, max) SIGNS(X, min) SIGNS(X, sad)   \
-            TESTS(X, cmp) TESTS(X, set) EXTREMES(X, max) EXTREMES(X, min)                         \
-                X(__fns(a, b % 32, int(c % 21) - 10)) X(__byte_perm(a, b, c)) X(__mul24(a, b))    \
-                    X(__umul24(a, b)) X(__sad(a, b, c)) X(__usad(a, b, c)) X(__rhadd(a, b))       \
-                        X(__uhadd(a, b)) X(__funnelshift_lc(a, b, c % 40))                        \
-                            X(__funnelshift_rc(a, b, c % 40)) X(__dp4a(int(a), int(b), int(c)))   \
-                                X(__dp4a(a, b, c)) X(__dp2a_lo(int(a), int(b), int(c)))           \
-                                    X(__dp2a_hi(a, b, c)) X(__mul64hi(wide, ~wide *c) >> c % 33)  \
-                                        X(__umul64hi(wide, ~wide *c) >> c % 33)
+// Each is printed as it is written.
+// clang-format off
+#define EXPRESSIONS(X) \
+    \
+    ONE(X, abs) ONE(X, absss) ONE(X, neg) ONE(X, negss) TWO(X, add) TWO(X, addss) TWO(X, addus) TWO(X, sub) TWO(X, subss) TWO(X, subus) SIGNS(X, absdiff) SIGNS(X, avg) TWO(X, haddu) SIGNS(X, max) SIGNS(X, min) SIGNS(X, sad) TESTS(X, cmp) TESTS(X, set) EXTREMES(X, max) EXTREMES(X, min) \
+    X(__fns(a, b % 32, int(c % 21) - 10)) X(__byte_perm(a, b, c)) X(__mul24(a, b)) \
+    X(__umul24(a, b)) X(__sad(a, b, c)) X(__usad(a, b, c)) X(__rhadd(a, b)) X(__uhadd(a, b)) \
+    X(__funnelshift_lc(a, b, c % 40)) X(__funnelshift_rc(a, b, c % 40)) \
+    X(__dp4a(int(a), int(b), int(c))) X(__dp4a(a, b, c)) X(__dp2a_lo(int(a), int(b), int(c))) \
+    X(__dp2a_hi(a, b, c)) X(__mul64hi(wide, ~wide * c) >> c % 33) \
+    X(__umul64hi(wide, ~wide * c) >> c % 33)
+// clang-format on
 
 __device__ unsigned operand(unsigned seed)
 {

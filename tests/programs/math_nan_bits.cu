@@ -25,6 +25,8 @@ __global__ void evaluate(const double *in, Bits *out)
 
 int main()
 {
+    // Of several NaN operands, the cpu device's own doubles would keep the processor's choice.
+    setenv("CUPEL_EMULATE_FP64", "1", 1);
     const Bits values[Side] = {
         0x7ff8000000000123, 0xfff8000123000456, 0x7ff0000100000789, 0xbff0000000000000, 0,
         0x7ff0000000000000, 0xfff0000000000000, 0x43e8000000000000};
