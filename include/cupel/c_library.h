@@ -40,9 +40,11 @@ __CUPEL_DEVICE__ long long clock64()
     return __nvvm_read_ptx_sreg_clock64();
 }
 
-/* What `assert` calls in glibc and on macOS. */
-__attribute__((noreturn)) __CUPEL_DEVICE__ void
-__assert_fail(const char *message, const char *file, unsigned int line, const char *function)
+/* What `assert` calls in glibc and on macOS. The last parameter keeps this apart from the
+ * __host__ __device__ function that CCCL declares under NDEBUG. */
+__attribute__((noreturn)) __CUPEL_DEVICE__ void __assert_fail(const char *message, const char *file,
+                                                              unsigned int line,
+                                                              const char *function, int = 0)
 {
     __assertfail(message, file, line, function, 1);
 }

@@ -12,7 +12,7 @@ typedef struct {
     /* Both begin with the innermost scope and the name. A specialization's parameters differ from
      * its template's in all but number. */
     const char *signature, *outline;
-    bool is_specialization, has_body;
+    bool is_specialization, has_body, is_static;
 } Function;
 
 typedef struct {
@@ -106,6 +106,8 @@ static void record_function(Survey *survey, Token *head, Token *end, const char 
     Function function = {.start = start,
                          .is_specialization = start != head && token_reads(head + 2, ">"),
                          .has_body = token_reads(end, "{")};
+    for (const Token *word = start; word < name; word++)
+        function.is_static |= token_reads(word, "static");
     bool is_defaulted = token_reads(end - 1, "default");
     for (size_t i = 0; i < COUNT_OF(space_names); i++) {
         Token *attribute = statement_attribute(start, end, space_names[i]);
@@ -185,9 +187,16 @@ void mend_execution_spaces(Tokens *tokens)
 
     Map spaces = {.arena = tokens->arena, .string_keys = true};
     Map bodies = {.arena = tokens->arena, .string_keys = true};
+    Map firsts = {.arena = tokens->arena, .string_keys = true};
     FOR_EACH (function, survey.functions) {
         if (function->is_specialization)
             continue;
+        /* A static function cannot redeclare one that is not, so it is the other side's own. */
+        const Function *first = map_get(&firsts, function->signature);
+        if (!first)
+            map_put(&firsts, function->signature, function);
+        else if (function->is_static && !first->is_static)
+            function->signature = arena_format(tokens->arena, "static %s", function->signature);
         const char *signature = function->signature, *outline = function->outline;
         map_put_number(&spaces, signature, map_get_number(&spaces, signature) | function->spaces);
         map_put_number(&bodies, signature, map_get_number(&bodies, signature) + function->has_body);

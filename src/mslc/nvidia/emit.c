@@ -57,7 +57,9 @@ static void build_entry(Arena *arena, MslcKernel *kernel)
     LLVMSetFunctionCallConv(entry, LLVMPTXKernelCallConv);
     mslc_add_attribute(entry, LLVMAttributeFunctionIndex, "convergent", 0);
     const uint32_t *threads = kernel->request->threads;
-    add_string_attribute(entry, LLVMAttributeFunctionIndex, "nvvm.reqntid",
+    /* Not reqntid: given that, CUDA 13.0's assembler can leave a warp divided at a barrier, after a
+     * branch on the warp's number in which threads may exit. */
+    add_string_attribute(entry, LLVMAttributeFunctionIndex, "nvvm.maxntid",
                          arena_format(arena, "%u,%u,%u", threads[0], threads[1], threads[2]));
 
     LLVMValueRef *arguments = ARENA_NEW(arena, LLVMValueRef, kernel->parameters.count);

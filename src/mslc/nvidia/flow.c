@@ -104,9 +104,18 @@ static void order_by_base(Flow *flow)
     }
 }
 
-static bool waits_for_others(LLVMBasicBlockRef block)
+static bool may_poll(LLVMValueRef instruction)
 {
-    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
+    return LLVMIsAtomic(instruction) ||
+           (LLVMIsALoadInst(instruction) && LLVMGetVolatile(instruction));
+}
+
+static bool waits_for_others(const FlowBlock *node)
+{
+    for (LLVMValueRef at = LLVMGetFirstInstruction(node->block); at;
+         at = LLVMGetNextInstruction(at)) {
+        if (node->loop && may_poll(at))
+            return true;
         MslcBuiltin builtin = mslc_builtin_called(at);
         MslcBuiltinKind kind = mslc_builtin_kind(builtin);
         if (kind == MSLC_KIND_SIMD || (kind == MSLC_KIND_ORDERING && builtin != MSLC_BUILTIN_FENCE))
@@ -120,7 +129,7 @@ static void find_leaving(Flow *flow)
     FlowBlocks pending = {0};
     FOR_EACH (node, flow->blocks) {
         (*node)->leaving = true;
-        if (waits_for_others((*node)->block))
+        if (waits_for_others(*node))
             LIST_PUSH(flow->arena, &pending, *node);
     }
     while (pending.count) {

@@ -21,7 +21,7 @@ struct FlowBlock {
     FlowBlock *latch; /* of a header */
     /* The nearest dominator in the same loop; for a header, its preheader. */
     FlowBlock *base;
-    /* No built-in that waits for other threads lies ahead. NVIDIA's hardware takes a lane out of
+    /* Nothing that waits for other threads lies ahead. NVIDIA's hardware takes a lane out of
      * every mask when it exits, so a lane that gets here counts as gone already. */
     bool leaving;
     bool closed;   /* every lane that passes the base comes here, or leaves */
