@@ -39,7 +39,8 @@ template <int M, int N, int K, class T> class warp_tile
     }
 
     /* Adds A times the transpose of B. A is M x K and B is N x K; their rows start `lda` and `ldb`
-     * elements apart, on multiples of 4 bytes. */
+     * elements apart, on multiples of 4 bytes. A 16-bit operand may lie by columns instead. */
+    template <bool AByColumns = false, bool BByColumns = false>
     __device__ __forceinline__ void mma(const T *a, int lda, const T *b, int ldb)
     {
 #pragma unroll
@@ -47,11 +48,11 @@ template <int M, int N, int K, class T> class warp_tile
             uint2 right[N / 8];
 #pragma unroll
             for (int j = 0; j < N / 8; j++)
-                right[j] = load_rows(b + k, 8 * j, ldb);
+                right[j] = load_rows<BByColumns>(b, 8 * j, k, ldb);
 #pragma unroll
             for (int i = 0; i < M / 16; i++) {
-                uint2 upper = load_rows(a + k, 16 * i, lda),
-                      lower = load_rows(a + k, 16 * i + 8, lda);
+                uint2 upper = load_rows<AByColumns>(a, 16 * i, k, lda),
+                      lower = load_rows<AByColumns>(a, 16 * i + 8, k, lda);
 #pragma unroll
                 for (int j = 0; j < N / 8; j++)
                     multiply(a, sums[i][j], upper, lower, right[j]);
@@ -81,9 +82,18 @@ template <int M, int N, int K, class T> class warp_tile
     }
 
     /* This lane's two words from 8 rows of 32 bytes. */
-    static __device__ __forceinline__ uint2 load_rows(const T *matrix, int first_row, int stride)
+    template <bool ByColumns>
+    static __device__ __forceinline__ uint2 load_rows(const T *matrix, int first_row, int k,
+                                                      int stride)
     {
-        const T *first = matrix + (long long)(first_row + lane() / 4) * stride + lane() % 4 * word;
+        static_assert(!ByColumns || sizeof(T) == 2, "only 16-bit operands may lie by columns");
+        long long row = first_row + lane() / 4, column = k + lane() % 4 * word;
+        if (ByColumns) {
+            const unsigned short *bits = (const unsigned short *)matrix + column * stride + row;
+            return make_uint2(bits[0] | (unsigned)bits[stride] << 16,
+                              bits[8 * stride] | (unsigned)bits[9 * stride] << 16);
+        }
+        const T *first = matrix + row * stride + column;
         uint2 words;
         memcpy(&words.x, __builtin_assume_aligned(first, 4), 4);
         memcpy(&words.y, __builtin_assume_aligned(first + step / 2, 4), 4);

@@ -16,9 +16,11 @@ static const Pass optimisation[] = {
     OWN_PASS(lower_recursion),
     OWN_PASS(lower_stack),
     OWN_PASS(fold_launch_constants),
-    LLVM_PASSES("thinlto-pre-link<O3>,function(loop-unroll<O3;no-partial;no-runtime;no-peeling>,"
-                "sroa,infer-address-spaces," SCALARIZE "," INSTCOMBINE ",simplifycfg," SCALARIZE
-                ")"),
+    LLVM_PASSES(
+        "thinlto-pre-link<O3>,function(loop-unroll<O3;no-partial;no-runtime;no-peeling>,sroa)"),
+    OWN_PASS(expand_local_copies),
+    LLVM_PASSES("function(sroa,infer-address-spaces," SCALARIZE "," INSTCOMBINE
+                ",simplifycfg," SCALARIZE ")"),
     OWN_PASS(contract_floats),
     OWN_PASS(schedule_lanes),
     OWN_PASS(lower_matrix_instructions),

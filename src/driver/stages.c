@@ -51,6 +51,28 @@ static const char *explanation(Arena *arena, const ImageKernel *kernel,
     return text.data;
 }
 
+/* Only a launch has a block's shape, but __launch_bounds__ makes a good guess. */
+static bool explain_stages(Arena *arena, const Image *image, const ImageKernel *kernel,
+                           const Translation *plain, Text *out, Diagnostics *diagnostics)
+{
+    enum { MOST_DYNAMIC_BYTES = 101376 };
+    if (!*plain->report || !(plain->features & KERNEL_STAGES_COPIES) || !kernel->max_threads ||
+        !(plain->pool_block_bytes || plain->features & KERNEL_USES_DYNAMIC_SHARED))
+        return true;
+    Variant variant = {best_variant().flags | VARIANT_POOL_DYNAMIC,
+                       0,
+                       {kernel->max_threads, 1, 1},
+                       MOST_DYNAMIC_BYTES};
+    Translation large;
+    if (!compiler_translate(arena, image, kernel->name, variant, &large, diagnostics))
+        return false;
+    if (!large.pool_block_bytes && !(large.features & KERNEL_POOLS_DYNAMIC))
+        text_format(
+            out, "a launch of %u threads that needs more keeps only the stage in use: %u bytes\n",
+            kernel->max_threads, large.threadgroup_bytes);
+    return true;
+}
+
 static bool print_kernel(Arena *arena, const Image *image, const ImageKernel *kernel, Stage stage,
                          Text *out, Diagnostics *diagnostics)
 {
@@ -64,7 +86,8 @@ static bool print_kernel(Arena *arena, const Image *image, const ImageKernel *ke
         text_format(out, "%s%s", out->size ? "\n" : "",
                     stage == STAGE_EXPLANATION ? explanation(arena, kernel, &translation)
                                                : translation.source);
-    return printed;
+    return printed && (stage != STAGE_EXPLANATION ||
+                       explain_stages(arena, image, kernel, &translation, out, diagnostics));
 }
 
 bool stages_explain_products(Bytes encoded, Diagnostics *diagnostics)

@@ -36,7 +36,7 @@ typedef struct {
     /* Block b, counted with x fastest, owns `pool_stride` bytes from
      * pool + b % pool_slots * pool_stride. So a dispatch covers at most `pool_slots` consecutive
      * blocks. A slot holds, in order: Translation.pool_block_bytes; pool_thread_bytes for each
-     * thread of the padded block; the dynamic shared memory, under VARIANT_POOL_DYNAMIC. */
+     * thread of the padded block; the dynamic shared memory, under KERNEL_POOLS_DYNAMIC. */
     uint64_t pool;
     uint32_t pool_stride; /* a multiple of 256 */
     uint32_t pool_slots;
@@ -66,7 +66,9 @@ typedef enum {
     KERNEL_USES_HEAP = 1 << 6,
     KERNEL_LAUNCHES_CHILDREN = 1 << 7,
     KERNEL_USES_LOCKS = 1 << 8,
-    KERNEL_USES_MATRICES = 1 << 9, /* VARIANT_RECOVERED matters to it */
+    KERNEL_USES_MATRICES = 1 << 9,  /* VARIANT_RECOVERED matters to it */
+    KERNEL_STAGES_COPIES = 1 << 10, /* with matrices, Variant.block may save it the pool */
+    KERNEL_POOLS_DYNAMIC = 1 << 11, /* its dynamic shared memory lies in the pool */
 } KernelFeature;
 
 /* A kernel is translated once for each variant that its launches need. */
@@ -82,6 +84,9 @@ typedef enum {
 typedef struct {
     uint32_t flags;       /* VariantFlag */
     uint32_t stack_bytes; /* for each thread; 0 for the default. Matters under KERNEL_USES_STACK */
+    /* The launch's shape and dynamic shared memory, if it would need the pool and has
+     * KERNEL_STAGES_COPIES; otherwise 0. */
+    uint32_t block[3], shared_bytes;
 } Variant;
 
 /* Why a kernel stopped itself; the argument of the device library's __cupel_fault. */

@@ -31,7 +31,7 @@ static cudaError_t plan_pool(Dispatch *dispatch, const Launch *launch, const Ker
     uint64_t threads =
         align_up((uint64_t)launch->block[0] * launch->block[1] * launch->block[2], WARP_SIZE);
     uint64_t stride = translation->pool_block_bytes + threads * translation->pool_thread_bytes;
-    if (variant->variant.flags & VARIANT_POOL_DYNAMIC)
+    if (translation->features & KERNEL_POOLS_DYNAMIC)
         stride += dispatch_threadgroup_length(launch->shared_bytes);
     if (!stride)
         return cudaSuccess;

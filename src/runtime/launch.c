@@ -136,14 +136,20 @@ static cudaError_t choose_variant(const Launch *launch, KernelVariant **chosen)
                           THREADGROUP_MEMORY_LIMIT;
     if ((plain->features & KERNEL_USES_DYNAMIC_SHARED) && needs_pool)
         variant.flags |= VARIANT_POOL_DYNAMIC;
+    if ((plain->features & KERNEL_USES_MATRICES) && (plain->features & KERNEL_STAGES_COPIES) &&
+        (needs_pool || plain->pool_block_bytes)) {
+        memcpy(variant.block, launch->block, sizeof variant.block);
+        variant.shared_bytes = (uint32_t)launch->shared_bytes;
+    }
     return kernel_translate(kernel, variant, chosen);
 }
 
-static void report_pooling(const Launch *launch)
+static void report_pooling(const Launch *launch, const Translation *translation)
 {
     Kernel *kernel = launch->function->kernel;
     size_t wanted = kernel->image->shared_bytes + launch->shared_bytes;
-    if (wanted <= THREADGROUP_MEMORY_LIMIT || kernel->pooling_reported)
+    bool pools = translation->pool_block_bytes || (translation->features & KERNEL_POOLS_DYNAMIC);
+    if (!pools || wanted <= THREADGROUP_MEMORY_LIMIT || kernel->pooling_reported)
         return;
     kernel->pooling_reported = true;
     runtime_say("%s uses %zu bytes of shared memory and Metal has %d, so some of it lies in "
@@ -180,7 +186,7 @@ cudaError_t launch_enqueue(Stream *stream, const Launch *launch)
     KernelVariant *variant;
     Pipeline *pipeline;
     TRY(compile(launch, &variant, &pipeline));
-    report_pooling(launch);
+    report_pooling(launch, &variant->translation);
     if (runtime.trace)
         trace(launch, variant, pipeline);
 

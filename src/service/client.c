@@ -89,6 +89,9 @@ bool service_translate(Arena *arena, const Image *image, const char *kernel_name
     wire_put_string(&request, kernel_name);
     wire_put_u32(&request, variant.flags);
     wire_put_u32(&request, variant.stack_bytes);
+    for (size_t axis = 0; axis < COUNT_OF(variant.block); axis++)
+        wire_put_u32(&request, variant.block[axis]);
+    wire_put_u32(&request, variant.shared_bytes);
 
     WireReader reader = {0};
     if (!answer(&request, image, &reader.rest, cached, diagnostics))

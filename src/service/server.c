@@ -24,6 +24,9 @@ static bool translate(Arena *arena, WireReader *request, Bytes *result, Diagnost
     Variant variant;
     variant.flags = wire_get_u32(request);
     variant.stack_bytes = wire_get_u32(request);
+    for (size_t axis = 0; axis < COUNT_OF(variant.block); axis++)
+        variant.block[axis] = wire_get_u32(request);
+    variant.shared_bytes = wire_get_u32(request);
     Bytes encoded = wire_get_bytes(request);
     if (request->failed)
         return malformed(diagnostics);

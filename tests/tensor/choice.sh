@@ -11,6 +11,11 @@ mentions variant=exact env MVCC_TENSOR_EXACT=1 ./product 64
 mentions 'tensor: exact .*whole warps' ./product 40
 mentions variant=exact ./product 40
 
+nvcc -O2 "$repository/tests/programs/tensor_stages.cu" -o stages
+./stages >log 2>&1
+prints 'clears_source patches_stage warps_differ exits_early' \
+    sh -c "awk '/lies in device memory/ { print \$2 }' log | xargs"
+
 [ "$(uname)" = Linux ] || exit 0
 standin=$repository/tests/with-metal-standin
 mentions variant=recovered "$standin" ./product 64

@@ -15,6 +15,7 @@ for case in conformance/tensor_{gemm_pipelined,gemm_swizzled,gemm_int4,gemm_int8
     case $case in
     *pipelined | *swizzled | *experts) every_kernel_has 'shuffles left in the loop: 0' shuffles ;;
     esac
+    [[ $case != *pipelined ]] || grep -q 'keeps only the stage in use' log || fail "$(cat log)"
 done
 
 doubles=$repository/tests/programs/tensor_warp_tile.cu

@@ -17,6 +17,7 @@ typedef LIST(Store) StoreList;
 static Store start_copy(Compilation *compilation, LLVMValueRef copy)
 {
     unsigned size = async_copy_size(copy);
+    compilation->translation.features |= KERNEL_STAGES_COPIES;
     ir_position(compilation->builder, copy);
     Store store = {LLVMGetOperand(copy, 0),
                    ir_call(compilation->builder,

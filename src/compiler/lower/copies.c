@@ -1,5 +1,8 @@
 /* lower_copies: turns memcpy, memmove and memset into loads and stores, as wide as the alignment
  * allows: straight code for a small constant size, and loops otherwise.
+ *
+ * expand_local_copies: does so early for small copies between a local variable and other memory.
+ * LLVM keeps a variable out of registers if such copies are all that touch it.
  */
 #include "compiler/intrinsics.h"
 #include "compiler/lower/passes.h"
@@ -139,4 +142,36 @@ static LLVMValueRef lower(Compilation *compilation, LLVMValueRef call)
 void lower_copies(Compilation *compilation)
 {
     replace_instructions(compilation, lower);
+}
+
+static LLVMValueRef expand_local_copy(Compilation *compilation, LLVMValueRef call)
+{
+    if (intrinsic_of(call) != INTRINSIC_MEMCPY || !LLVMIsAConstantInt(LLVMGetOperand(call, 2)) ||
+        !ir_is_zero(LLVMGetOperand(call, 3)))
+        return NULL;
+    LLVMValueRef ends[] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1)};
+    bool fills = LLVMIsAAllocaInst(ir_pointer_base(ends[0]));
+    uint64_t size = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));
+    unsigned alignments[] = {argument_alignment(call, 0), argument_alignment(call, 1)};
+    unsigned step = alignments[fills];
+    while (size % step)
+        step /= 2;
+    if (fills == (LLVMIsAAllocaInst(ir_pointer_base(ends[1])) != NULL) || step < 4 ||
+        size / step > MOST_STRAIGHT_ACCESSES)
+        return NULL;
+    LLVMBuilderRef builder = compilation->builder;
+    LLVMTypeRef type = step > 4 ? LLVMVectorType(compilation->i32, step / 4) : compilation->i32;
+    for (uint64_t offset = 0; offset < size; offset += step) {
+        LLVMValueRef at = constant_i64(compilation, offset);
+        LLVMValueRef load = LLVMBuildLoad2(builder, type, ir_offset(builder, ends[1], at), "");
+        LLVMSetAlignment(load, alignments[1] < step ? alignments[1] : step);
+        LLVMSetAlignment(LLVMBuildStore(builder, load, ir_offset(builder, ends[0], at)),
+                         alignments[0] < step ? alignments[0] : step);
+    }
+    return call;
+}
+
+void expand_local_copies(Compilation *compilation)
+{
+    replace_instructions(compilation, expand_local_copy);
 }

@@ -25,6 +25,7 @@ void emulate_floats(Compilation *compilation);
 void emulate_wide_arithmetic(Compilation *compilation);
 void bind_intrinsics(Compilation *compilation);
 
+void expand_local_copies(Compilation *compilation);
 void lower_copies(Compilation *compilation);
 void expand_integer_intrinsics(Compilation *compilation);
 void expand_float_intrinsics(Compilation *compilation);

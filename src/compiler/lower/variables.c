@@ -86,6 +86,8 @@ static LLVMValueRef shared_address(Compilation *compilation, Placement *placemen
     if (!dynamic && !pool_offset)
         return variable;
 
+    if (dynamic)
+        compilation->translation.features |= KERNEL_POOLS_DYNAMIC;
     if (string_equals(compilation->translation.variant_name, "plain"))
         compilation->translation.variant_name = "pooled";
     if (!placement->pool)

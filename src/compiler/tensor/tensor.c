@@ -154,6 +154,8 @@ void lower_matrix_instructions(Compilation *compilation)
     bool recovers = survey(&lowering) && compilation->variant.flags & VARIANT_RECOVERED &&
                     !*compilation->translation.missed;
     describe_products(compilation, &lowering.report);
+    if (compilation->variant.block[0])
+        keep_one_stage(compilation);
     replace_instructions(compilation, truncate_tf32);
     widen_slices(compilation, recovers);
     run(compilation, "early-cse,lower-switch,unreachableblockelim,loop-simplify,lcssa");

@@ -9,6 +9,9 @@
 void unroll_fragment_loops(Compilation *compilation);
 void lower_matrix_instructions(Compilation *compilation);
 
+/* For a variant that knows its launch. */
+void keep_one_stage(Compilation *compilation);
+
 /* Lines that say what the kernel's products are, where their operands come from and where their
  * sums go. */
 void describe_products(Compilation *compilation, Text *report);

@@ -1,4 +1,5 @@
 #include "mslc/builtins.h"
+#include "compiler/ir.h"
 #include "mslc/nvidia/flow.h"
 #include "mslc/nvidia/lower.h"
 
@@ -98,7 +99,7 @@ static bool merge_shuffles(LLVMModuleRef module, Diagnostics *diagnostics)
     LLVMValueRef shuffle = mslc_builtin_find(module, MSLC_BUILTIN_SHUFFLE);
     if (!shuffle)
         return true;
-    mslc_add_attribute(shuffle, LLVMAttributeFunctionIndex, "memory", 0);
+    ir_mark_pure(shuffle);
     return mslc_run_passes(module, "function(early-cse)", NULL, diagnostics);
 }
 
@@ -116,11 +117,20 @@ bool nvidia_lower_builtins(Arena *arena, MslcKernel *kernel, bool renumbers,
     const uint32_t *threads = kernel->request->threads;
     Map masks = {.arena = arena};
     if (needs_masks(kernel->module)) {
-        if (!merge_shuffles(kernel->module, diagnostics) ||
+        if ((renumbers && !mslc_run_passes(kernel->module, "function(scalarizer<min-bits=0>)", NULL,
+                                           diagnostics)) ||
+            !merge_shuffles(kernel->module, diagnostics) ||
             !mslc_run_passes(kernel->module, FLOW_PASSES, NULL, diagnostics))
             return false;
         Flow flow = flow_analyze(arena, kernel->function);
         flow_find_divergence(&flow, threads);
+        if (renumbers) {
+            nvidia_fuse_fragment_loads(&flow, kernel);
+            if (!mslc_run_passes(kernel->module, "function(dce)", NULL, diagnostics))
+                return false;
+            flow = flow_analyze(arena, kernel->function);
+            flow_find_divergence(&flow, threads);
+        }
         masks = flow_compute_masks(&flow);
     }
 

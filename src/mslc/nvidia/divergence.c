@@ -126,4 +126,5 @@ void flow_find_divergence(Flow *flow, const uint32_t *threads)
             if (!(*block)->leaving)
                 changed |= update_block(&analysis, *block);
     }
+    flow->varying = analysis.varying;
 }

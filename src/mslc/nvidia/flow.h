@@ -35,11 +35,12 @@ typedef struct {
      * from one base follow it directly. */
     FlowBlocks blocks;
     Map by_block;
+    Map varying; /* the values that may differ between lanes */
     size_t visits;
 } Flow;
 
 Flow flow_analyze(Arena *arena, LLVMValueRef function);
-/* Sets `diverges`. `threads` is the threadgroup's shape. */
+/* Sets `diverges` and `varying`. `threads` is the threadgroup's shape. */
 void flow_find_divergence(Flow *flow, const uint32_t *threads);
 /* Whether lanes that pass the block's base together may reach it at different times, or only in
  * part. */

@@ -4,9 +4,12 @@
 
 #include "mslc/ir.h"
 #include "mslc/kernel.h"
+#include "mslc/nvidia/flow.h"
 
 /* Whether to number the lanes so that Apple's matrix layouts are those of the tensor cores. */
 bool nvidia_renumbers_lanes(Arena *arena, const MslcKernel *kernel);
+/* Part of the next step, where lanes are renumbered. Leaves the old loads, and stales the flow. */
+void nvidia_fuse_fragment_loads(const Flow *flow, const MslcKernel *kernel);
 /* Points each call of a built-in at its function in library/builtins.c, not yet linked. */
 bool nvidia_lower_builtins(Arena *arena, MslcKernel *kernel, bool renumbers,
                            Diagnostics *diagnostics);

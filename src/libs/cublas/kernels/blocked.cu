@@ -3,12 +3,13 @@
 #include "libs/cublas/kernels/panel.cuh"
 
 #include <cupel/tile.cuh>
+#include <type_traits>
 
 namespace blas
 {
 // A warp's part of a tile, on plain multiply-adds. Each lane has every 32nd row and all have the
 // same columns, so that A is read in runs and B once for the warp.
-template <class T> struct ScalarTile {
+template <class T, bool, bool> struct ScalarTile {
     using Element = T;
     using Sum = T;
     static constexpr int Size = sizeof(T) > 4 ? 64 : 128, Depth = 16;
@@ -52,12 +53,14 @@ template <class T> struct ScalarTile {
     }
 };
 
-// The same on matrix hardware. Elements travel as plain `Bits`.
-template <class T, class Bits> struct TensorTile {
-    using Element = Bits;
+// The same on matrix hardware. Elements travel as plain bits, and 16-bit ones keep their layout.
+template <class T, bool ADepthRuns, bool BDepthRuns> struct TensorTile {
+    using Element = std::conditional_t<sizeof(T) == 2, uint16_t, uint8_t>;
     static constexpr int Size = 128, Depth = 64 / sizeof(T), Rows = 64, Columns = 32;
-    using Left = Panel<Bits, Size, Depth, true>;
-    using Right = Left;
+    static constexpr bool AByColumns = sizeof(T) == 2 && !ADepthRuns,
+                          BByColumns = sizeof(T) == 2 && !BDepthRuns;
+    using Left = Panel<Element, Size, Depth, !AByColumns>;
+    using Right = Panel<Element, Size, Depth, !BByColumns>;
     using Sums = cupel::warp_tile<Rows, Columns, Depth, T>;
     using Sum = typename Sums::sum_type;
 
@@ -69,18 +72,48 @@ template <class T, class Bits> struct TensorTile {
 
     DEVICE void multiply(const Left &left, const Right &right)
     {
-        sums.mma(reinterpret_cast<const T *>(left.at[row()]), Left::Stride,
-                 reinterpret_cast<const T *>(right.at[column()]), Right::Stride);
+        sums.template mma<AByColumns, BByColumns>(
+            reinterpret_cast<const T *>(AByColumns ? &left.at[0][row()] : left.at[row()]),
+            Left::Stride,
+            reinterpret_cast<const T *>(BByColumns ? &right.at[0][column()] : right.at[column()]),
+            Right::Stride);
     }
 
     template <class Visit> DEVICE void for_each(Visit visit) { sums.foreach_c(visit); }
 };
 
-template <class Tile> __global__ void blocked_product(Operation operation)
+constexpr int PassColumns = 32;
+
+template <class Sum, int Size>
+DEVICE void write_pass(const Output<Sum, true> &output, const Sum (&sums)[PassColumns][Size + 4],
+                       int64_t top, int64_t left)
+{
+    const Operation &operation = output.operation;
+    if constexpr (is<Sum, float>)
+        if (!operation.activation && !output.bias.data && output.beta == 0 && operation.d.plain &&
+            top + Size <= operation.rows && left + PassColumns <= operation.columns)
+            return with_elements<Sum>(output.d.data, operation.d.type, [&](auto *elements) {
+#pragma unroll 1
+                for (unsigned column = threadIdx.y; column < PassColumns; column += Warps)
+                    UNROLLED_FOR (run, Size / WarpSize)
+                        elements[output.d.even_index(top, left + column) + run * WarpSize +
+                                 threadIdx.x] =
+                            output.alpha * sums[column][run * WarpSize + threadIdx.x];
+            });
+#pragma unroll 1
+    for (unsigned run = threadIdx.y; run < PassColumns * Size / WarpSize; run += Warps) {
+        unsigned row = run % (Size / WarpSize) * WarpSize + threadIdx.x,
+                 column = run / (Size / WarpSize);
+        output.write(top + row, left + column, sums[column][row]);
+    }
+}
+
+template <class Tile, class LayoutA, class LayoutB>
+__global__ void blocked_product(Operation operation)
 {
     using Element = typename Tile::Element;
     using Sum = typename Tile::Sum;
-    constexpr int Size = Tile::Size, Depth = Tile::Depth, PassColumns = 32;
+    constexpr int Size = Tile::Size, Depth = Tile::Depth;
     __shared__ union {
         struct {
             typename Tile::Left left;
@@ -92,32 +125,30 @@ template <class Tile> __global__ void blocked_product(Operation operation)
     Place place(operation, Size, Size);
     if (!place.is_stored)
         return;
-    View<Element> a(operation.a, place.batch), b(operation.b, place.batch);
-    PanelLoader<typename Tile::Left> left(&a.at(place.row, place.first), operation.a.row_step,
-                                          operation.a.column_step, operation.rows - place.row,
-                                          operation.a.conjugate);
-    PanelLoader<typename Tile::Right> right(
-        &b.at(place.first, place.column), operation.b.column_step, operation.b.row_step,
-        operation.columns - place.column, operation.b.conjugate);
+    const Matrix &a = operation.a, &b = operation.b;
+    PanelLoader<typename Tile::Left, LayoutA> left(
+        &View<Element>(a, place.batch).at(place.row, place.first),
+        LayoutA::DepthRuns ? a.row_step : a.column_step, operation.rows - place.row, a.conjugate);
+    PanelLoader<typename Tile::Right, LayoutB> right(
+        &View<Element>(b, place.batch).at(place.first, place.column),
+        LayoutB::DepthRuns ? b.column_step : b.row_step, operation.columns - place.column,
+        b.conjugate);
     bool is_needed = place.row + Tile::row() < operation.rows &&
                      place.column + Tile::column() < operation.columns;
 
     Tile tile;
     int depth = value_of<Sum>(operation.alpha) == Sum(0) ? 0 : place.last - place.first;
-    // The first turn only loads, and the last only multiplies.
+    if (depth > 0)
+        left.fetch(depth), right.fetch(depth);
 #pragma unroll 1
-    for (int k = 0; k < depth + Depth; k += Depth) {
-        if (k < depth) {
-            left.fetch(depth - k);
-            right.fetch(depth - k);
-        }
-        if (k > 0 && is_needed)
-            tile.multiply(shared.left, shared.right);
+    while (depth > 0) {
+        left.deposit(shared.left), right.deposit(shared.right);
         __syncthreads();
-        if (k < depth) {
-            left.deposit(shared.left);
-            right.deposit(shared.right);
-        }
+        depth -= Depth;
+        if (depth > 0)
+            left.fetch(depth), right.fetch(depth);
+        if (is_needed)
+            tile.multiply(shared.left, shared.right);
         __syncthreads();
     }
 
@@ -133,19 +164,41 @@ template <class Tile> __global__ void blocked_product(Operation operation)
                 shared.sums[start + column][Tile::row() + row] = sum;
             });
         __syncthreads();
-#pragma unroll 1
-        for (unsigned run = threadIdx.y; run < PassColumns * Size / WarpSize; run += Warps) {
-            unsigned row = run % (Size / WarpSize) * WarpSize + threadIdx.x,
-                     column = run / (Size / WarpSize);
-            output.write(place.row + row, place.column + first + column, shared.sums[column][row]);
-        }
+        write_pass<Sum, Size>(output, shared.sums, place.row, place.column + first);
         __syncthreads();
     }
 }
 
-template <class Tile> cudaError_t launch_blocked(cudaStream_t stream, const Operation &operation)
+static bool lies_in_chunks(const Matrix &matrix, int64_t width, bool depth_runs)
 {
-    return launch_tiles(blocked_product<Tile>, {Tile::Size, Tile::Size}, stream, operation);
+    int64_t size = data_type_size(matrix.type),
+            step = matrix.row_step == 1 ? matrix.column_step : matrix.row_step;
+    int64_t counts = matrix.offset | matrix.batch_step | step | (depth_runs ? 0 : width);
+    return !matrix.listed && (reinterpret_cast<uintptr_t>(matrix.data) | counts * size) % 16 == 0;
+}
+
+template <class Visit> cudaError_t with_flag(bool flag, Visit visit)
+{
+    return flag ? visit(std::true_type()) : visit(std::false_type());
+}
+
+// Only the commonest types have kernels for chunks as well.
+template <template <class, bool, bool> class Tile, class T, bool Common = false>
+cudaError_t launch_blocked(cudaStream_t stream, const Operation &operation)
+{
+    bool a_runs = operation.a.row_step != 1, b_runs = operation.b.row_step == 1;
+    bool chunked = operation.depth % Tile<T, true, true>::Depth == 0 &&
+                   lies_in_chunks(operation.a, operation.rows, a_runs) &&
+                   lies_in_chunks(operation.b, operation.columns, b_runs);
+    return with_flag(a_runs, [&](auto a) {
+        return with_flag(b_runs, [&](auto b) {
+            using Chosen = Tile<T, a, b>;
+            return launch_tiles(chunked
+                                    ? blocked_product<Chosen, Layout<a, Common>, Layout<b, Common>>
+                                    : blocked_product<Chosen, Layout<a, false>, Layout<b, false>>,
+                                {Chosen::Size, Chosen::Size}, stream, operation);
+        });
+    });
 }
 } // namespace blas
 
@@ -153,13 +206,12 @@ cudaError_t launch_blocked_product(cudaStream_t stream, const Operation *operati
 {
     using namespace blas;
     switch (operation->a.type) {
-    case CUDA_R_32F: return launch_blocked<ScalarTile<float>>(stream, *operation);
-    case CUDA_R_64F: return launch_blocked<ScalarTile<double>>(stream, *operation);
-    case CUDA_C_32F: return launch_blocked<ScalarTile<Complex<float>>>(stream, *operation);
-    case CUDA_R_16F: return launch_blocked<TensorTile<__half, uint16_t>>(stream, *operation);
-    case CUDA_R_16BF:
-        return launch_blocked<TensorTile<__nv_bfloat16, uint16_t>>(stream, *operation);
-    case CUDA_R_8I: return launch_blocked<TensorTile<int8_t, uint8_t>>(stream, *operation);
+    case CUDA_R_32F: return launch_blocked<ScalarTile, float, true>(stream, *operation);
+    case CUDA_R_64F: return launch_blocked<ScalarTile, double>(stream, *operation);
+    case CUDA_C_32F: return launch_blocked<ScalarTile, Complex<float>>(stream, *operation);
+    case CUDA_R_16F: return launch_blocked<TensorTile, __half, true>(stream, *operation);
+    case CUDA_R_16BF: return launch_blocked<TensorTile, __nv_bfloat16, true>(stream, *operation);
+    case CUDA_R_8I: return launch_blocked<TensorTile, int8_t>(stream, *operation);
     default: return cudaErrorNotSupported;
     }
 }

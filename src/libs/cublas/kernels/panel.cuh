@@ -13,94 +13,98 @@ template <class Element, int Width, int Depth, bool DepthLines> struct alignas(1
     Element at[Lines][Stride];
 };
 
-template <class Target> class PanelLoader;
+// How an operand lies in memory: in runs along the depth or else along the width. If it is
+// `Chunked`, all of it is whole, aligned chunks of 16 bytes, and whole steps of the depth.
+template <bool AlongDepth, bool InChunks> struct Layout {
+    static constexpr bool DepthRuns = AlongDepth, Chunked = InChunks;
+};
 
-// Each thread carries a few chunks of 16 bytes, which are runs of elements in the operand. If runs
-// lie along the panel's lines, a chunk is stored whole. If not, it is spread over several lines.
-template <class Element, int Width, int Depth, bool DepthLines>
-class PanelLoader<Panel<Element, Width, Depth, DepthLines>>
+template <class Target, class Source> class PanelLoader;
+
+// Each thread carries a few chunks, which are runs of elements in the operand. If runs lie along
+// the panel's lines, a chunk is stored whole. If not, it is spread over several lines.
+template <class Element, int Width, int Depth, bool DepthLines, class Source>
+class PanelLoader<Panel<Element, Width, Depth, DepthLines>, Source>
 {
     using Target = Panel<Element, Width, Depth, DepthLines>;
     static constexpr int Chunk = Target::Chunk, Length = Target::Length;
     static constexpr int Count = Width * Depth / Chunk / Threads;
+    static constexpr bool Along = Source::DepthRuns == DepthLines;
     static_assert(Count > 0 && Threads % (2 * Length) == 0);
     // How far apart a thread's chunks are, in lines.
     static constexpr int LineStep = Threads * Chunk / Length;
 
   public:
-    // `origin` is the operand's element at the start of the width and of the depth.
-    DEVICE PanelLoader(const Element *origin, int64_t width_step, int64_t depth_step, int64_t width,
-                       bool conjugates)
-        : width(least<int64_t>(width, Width)), depth_runs(depth_step == 1), conjugates(conjugates)
+    // `origin` is the operand's element at the start of the width and of the depth. Runs lie `step`
+    // elements apart.
+    DEVICE PanelLoader(const Element *origin, int64_t step, int64_t width, bool conjugates)
+        : advance(Depth * (Source::DepthRuns ? 1 : step)), width(least<int64_t>(width, Width)),
+          conjugates(conjugates)
     {
-        unsigned thread = threadIdx.y * WarpSize + threadIdx.x;
-        // Two lanes share each run that crosses the lines, to fill a sector of 32 bytes.
-        line = is_along() ? thread / (Length / Chunk)
-                          : (thread / (2 * Length) * 2 + thread % 2) * Chunk;
-        place = is_along() ? thread % (Length / Chunk) * Chunk : thread / 2 % Length;
-        int64_t line_step = DepthLines ? width_step : depth_step,
-                place_step = DepthLines ? depth_step : width_step;
-        source = origin + line * line_step + place * place_step;
-        chunk_step = LineStep * line_step;
-        advance = Depth * depth_step;
-        is_regular = width >= Width && (depth_runs ? width_step : depth_step) % Chunk == 0 &&
-                     reinterpret_cast<uintptr_t>(origin) % 16 == 0;
+        UNROLLED_FOR (i, Count) {
+            // What lies beyond the width reaches no result, so any element will do for it.
+            int across = across_of(i) < this->width ? across_of(i) : 0;
+            sources[i] = origin + (Source::DepthRuns ? across * step + deep_of(i)
+                                                     : deep_of(i) * step + across);
+        }
     }
 
-    // Loads the next step, of which `depth` exists. What lies outside the operand is zero.
+    // Loads the next step, of which `depth` exists. What lies beyond the depth is zero.
     DEVICE void fetch(int depth)
     {
-        if (is_regular && depth >= Depth) {
-#pragma unroll
-            for (int i = 0; i < Count; i++)
-                chunks[i] = *reinterpret_cast<const uint4 *>(source + i * chunk_step);
-        } else {
-#pragma unroll
-            for (int i = 0; i < Count; i++) {
-                int lines_left = (DepthLines ? width : depth) - line - i * LineStep;
-                int places_left = (DepthLines ? depth : width) - place;
-                int count = is_along() ? (lines_left > 0 ? places_left : 0)
-                                       : (places_left > 0 ? lines_left : 0);
+        UNROLLED_FOR (i, Count) {
+            if constexpr (Source::Chunked) {
+                chunks[i] = *reinterpret_cast<const uint4 *>(sources[i]);
+            } else {
+                int count = Source::DepthRuns    ? depth - deep_of(i)
+                            : deep_of(i) < depth ? width - across_of(i)
+                                                 : 0;
                 Element elements[Chunk];
-#pragma unroll
-                for (int j = 0; j < Chunk; j++)
-                    elements[j] = j < count ? source[i * chunk_step + j] : Element{};
+                UNROLLED_FOR (j, Chunk)
+                    elements[j] = int(j) < count ? sources[i][j] : Element{};
                 __builtin_memcpy(&chunks[i], elements, sizeof elements);
             }
+            sources[i] += advance;
         }
-        source += advance;
     }
 
     DEVICE void deposit(Target &panel)
     {
-        if constexpr (is_complex<Element>)
-#pragma unroll
-            for (uint4 &chunk : chunks)
-                chunk.y ^= unsigned(conjugates) << 31, chunk.w ^= unsigned(conjugates) << 31;
-        if (is_along()) {
-#pragma unroll
-            for (int i = 0; i < Count; i++)
-                *reinterpret_cast<uint4 *>(&panel.at[line + i * LineStep][place]) = chunks[i];
-            return;
-        }
-#pragma unroll
-        for (int i = 0; i < Count; i++) {
-            Element elements[Chunk];
-            __builtin_memcpy(elements, &chunks[i], sizeof elements);
-#pragma unroll
-            for (int j = 0; j < Chunk; j++)
-                panel.at[line + i * LineStep + j][place] = elements[j];
+        UNROLLED_FOR (i, Count) {
+            if constexpr (is_complex<Element>)
+                chunks[i].y ^= unsigned(conjugates) << 31, chunks[i].w ^= unsigned(conjugates)
+                                                                          << 31;
+            if constexpr (Along) {
+                *reinterpret_cast<uint4 *>(&panel.at[line(i)][place()]) = chunks[i];
+            } else {
+                Element elements[Chunk];
+                __builtin_memcpy(elements, &chunks[i], sizeof elements);
+                UNROLLED_FOR (j, Chunk)
+                    panel.at[line(i) + j][place()] = elements[j];
+            }
         }
     }
 
   private:
-    const Element *source;
-    int64_t chunk_step, advance;
-    int width, line, place;
-    bool depth_runs, conjugates, is_regular;
+    const Element *sources[Count];
+    int64_t advance;
+    int width;
+    bool conjugates;
     uint4 chunks[Count];
 
-    DEVICE bool is_along() const { return depth_runs == DepthLines; }
+    static DEVICE unsigned thread() { return threadIdx.y * WarpSize + threadIdx.x; }
+    // Two lanes share each run that crosses the lines, to fill a sector of 32 bytes.
+    static DEVICE int line(int i)
+    {
+        return i * LineStep + (Along ? thread() / (Length / Chunk)
+                                     : (thread() / (2 * Length) * 2 + thread() % 2) * Chunk);
+    }
+    static DEVICE int place()
+    {
+        return Along ? thread() % (Length / Chunk) * Chunk : thread() / 2 % Length;
+    }
+    static DEVICE int across_of(int i) { return DepthLines ? line(i) : place(); }
+    static DEVICE int deep_of(int i) { return DepthLines ? place() : line(i); }
 };
 
 #endif

@@ -5,8 +5,6 @@
 #include "libs/common/device.cuh"
 #include "libs/cublas/kernels.h"
 
-#define DEVICE __device__ __forceinline__
-
 // Most blocks are WarpSize x Warps threads, so threadIdx.x is the lane and threadIdx.y the warp.
 constexpr int Warps = 8, Threads = WarpSize * Warps;
 
