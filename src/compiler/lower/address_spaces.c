@@ -36,6 +36,7 @@ typedef struct {
     Map lowered; /* each pointer's new form */
     LLVMValueRef pool_slot;
     ValueList replaced;
+    ValueList *pooled; /* the new accesses to the pool */
 } Lowering;
 
 static LLVMTypeRef type_for(const Lowering *lowering, Space space)
@@ -213,6 +214,8 @@ static LLVMValueRef build_access(const Lowering *lowering, LLVMValueRef access, 
     LLVMValueRef copy = LLVMInstructionClone(access);
     LLVMSetOperand(copy, LLVMIsAStoreInst(access) ? 1 : 0, address);
     LLVMInsertIntoBuilder(lowering->builder, copy);
+    if (space == SPACE_POOL)
+        LIST_PUSH(lowering->compilation->scratch, lowering->pooled, copy);
     return LLVMIsAAtomicCmpXchgInst(copy) ? LLVMBuildExtractValue(lowering->builder, copy, 0, "")
                                           : copy;
 }
@@ -352,7 +355,9 @@ void lower_address_spaces(Compilation *compilation)
     FOR_EACH (function, functions) {
         Cfg cfg = cfg_build(compilation->scratch, *function);
         ValueList instructions = cfg_instructions(compilation->scratch, &cfg);
+        ValueList pooled = {0};
         Lowering lowering = {.compilation = compilation,
+                             .pooled = &pooled,
                              .builder = compilation->builder,
                              .origins = origins_find(compilation->scratch, instructions),
                              .lowered = scratch_map(compilation)};
@@ -362,5 +367,8 @@ void lower_address_spaces(Compilation *compilation)
             if (LLVMIsAPHINode(*instruction))
                 complete_phi(&lowering, *instruction);
         ir_erase_all(lowering.replaced);
+        if (LLVMGetNamedGlobal(compilation->module, POOL_WINDOW))
+            FOR_EACH (access, pooled)
+                divert_to_pool_window(compilation, *access, lowering.pool_slot);
     }
 }

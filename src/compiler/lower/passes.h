@@ -26,6 +26,10 @@ void emulate_wide_arithmetic(Compilation *compilation);
 void bind_intrinsics(Compilation *compilation);
 
 void expand_local_copies(Compilation *compilation);
+/* The threadgroup array, if there is one, that stands in for the start of a block's slot. */
+#define POOL_WINDOW "cupel.window"
+void divert_to_pool_window(Compilation *compilation, LLVMValueRef access, LLVMValueRef slot);
+
 void lower_copies(Compilation *compilation);
 void expand_integer_intrinsics(Compilation *compilation);
 void expand_float_intrinsics(Compilation *compilation);

@@ -30,7 +30,10 @@ static void place_shared_variables(Compilation *compilation, Placement *placemen
     Translation *translation = &compilation->translation;
     ValueList kept = {0};
     uint64_t total = 0, pooled = 0;
+    bool has_dynamic = false;
     FOR_EACH_GLOBAL (variable, compilation->module) {
+        has_dynamic |= ir_space(variable) == NVPTX_SHARED && LLVMIsDeclaration(variable) &&
+                       ir_is_used(variable);
         if (ir_space(variable) == NVPTX_SHARED && !LLVMIsDeclaration(variable) &&
             ir_is_used(variable)) {
             LIST_PUSH(compilation->scratch, &kept, variable);
@@ -50,6 +53,16 @@ static void place_shared_variables(Compilation *compilation, Placement *placemen
         pooled += threadgroup_size(compilation, *largest);
         total -= threadgroup_size(compilation, *largest);
         *largest = kept.items[--kept.count];
+    }
+    /* Tests at each access would break up a matrix kernel's loads, and dynamic arrays need room. */
+    if (pooled && pooled <= 2 * (room - total) && !has_dynamic &&
+        !(translation->features & KERNEL_USES_MATRICES)) {
+        LLVMTypeRef type = LLVMArrayType2(compilation->i8, room - total);
+        LLVMValueRef window =
+            LLVMAddGlobalInAddressSpace(compilation->module, type, POOL_WINDOW, NVPTX_SHARED);
+        LLVMSetInitializer(window, LLVMGetUndef(type));
+        LLVMSetAlignment(window, 16);
+        total = room;
     }
     translation->threadgroup_bytes = (uint32_t)(total + ticket);
     translation->pool_block_bytes = (uint32_t)align_up(pooled, 256);

@@ -20,9 +20,11 @@ cudaError_t launch_general_product(cudaStream_t stream, const Operation *operati
 static const TileSize BLOCKED_TILE = {128, 128}, WIDE_BLOCKED_TILE = {64, 64};
 cudaError_t launch_blocked_product(cudaStream_t stream, const Operation *operation);
 
-/* One column, with no activation. A warp reads down A's columns, or across its rows. */
-static const TileSize DOWN_TILE = {32, 1}, ACROSS_TILE = {8, 1};
-cudaError_t launch_vector_product(cudaStream_t stream, const Operation *operation, bool across);
+/* One column, with no activation. A warp reads down A's columns, or across its rows. Down a tall
+ * matrix, so does the whole block. */
+typedef enum { VECTOR_DOWN, VECTOR_ACROSS, VECTOR_TALL } VectorForm;
+static const TileSize VECTOR_TILES[] = {{32, 1}, {8, 1}, {256, 1}};
+cudaError_t launch_vector_product(cudaStream_t stream, const Operation *operation, VectorForm form);
 
 /* Each batch of D takes the sum of `depth` batches of A. */
 cudaError_t launch_combination(cudaStream_t stream, const Operation *operation);

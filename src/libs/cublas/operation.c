@@ -4,11 +4,18 @@
 enum {
     SHORTEST_SLICE = 512,
     MOST_MATRIX_SLICES = 32,
+    LEAST_TALL_ROWS = 4096,
     /* Below so many multiplications, a blocked kernel does not repay its first compilation. */
     LEAST_BLOCKED_WORK = 1 << 20
 };
 
-typedef enum { GENERAL, BLOCKED, DOWN, ACROSS } Kernel;
+typedef enum {
+    DOWN = VECTOR_DOWN,
+    ACROSS = VECTOR_ACROSS,
+    TALL = VECTOR_TALL,
+    GENERAL,
+    BLOCKED
+} Kernel;
 
 static void mark_plain(Matrix *matrix, int64_t rows, int64_t columns)
 {
@@ -105,6 +112,7 @@ static Kernel choose_kernel(const Operation *operation)
     int64_t rows = operation->rows, columns = operation->columns, depth = operation->depth;
     if (columns == 1 && !operation->activation && operation->type != CUDA_R_32I)
         return rows == 1 || (operation->a.row_step != 1 && operation->a.column_step == 1) ? ACROSS
+               : rows >= LEAST_TALL_ROWS                                                  ? TALL
                                                                                           : DOWN;
     if (!has_whole_columns(operation->c) || !has_whole_columns(operation->d) ||
         !has_whole_columns(operation->bias) || rows < 16 || columns < 8 || depth < 16)
@@ -122,9 +130,8 @@ static TileSize tile_size(const Operation *operation, Kernel kernel)
 {
     switch (kernel) {
     case GENERAL: return GENERAL_TILE;
-    case DOWN: return DOWN_TILE;
-    case ACROSS: return ACROSS_TILE;
-    default: return data_type_size(operation->type) > 4 ? WIDE_BLOCKED_TILE : BLOCKED_TILE;
+    case BLOCKED: return data_type_size(operation->type) > 4 ? WIDE_BLOCKED_TILE : BLOCKED_TILE;
+    default: return VECTOR_TILES[kernel];
     }
 }
 
@@ -157,8 +164,7 @@ static void launch_product(Queue *queue, const Operation *operation, Kernel kern
     switch (kernel) {
     case GENERAL: QUEUE_LAUNCH(queue, launch_general_product, operation); break;
     case BLOCKED: QUEUE_LAUNCH(queue, launch_blocked_product, operation); break;
-
-    default: QUEUE_LAUNCH(queue, launch_vector_product, operation, kernel == ACROSS);
+    default: QUEUE_LAUNCH(queue, launch_vector_product, operation, (VectorForm)kernel);
     }
 }
 

@@ -24,17 +24,19 @@ DEVICE int64_t add_evenly(T &sum, const Element *a, int64_t a_step, bool conjuga
 
 // Across, each warp has a row and its lanes share the depth. Down, each lane has a row and the
 // warps share the depth.
-template <class T, bool Across> __global__ void vector_product(Operation operation)
+template <class T, VectorForm form> __global__ void vector_product(Operation operation)
 {
-    constexpr int Rows = Across ? Warps : WarpSize, Step = Across ? WarpSize : Warps;
+    // So many threads share each row.
+    constexpr bool Across = form == VECTOR_ACROSS, Tall = form == VECTOR_TALL;
+    constexpr int Step = Across ? WarpSize : Tall ? 1 : Warps, Rows = Threads / Step;
     Place place(operation, Rows, 1);
     place.keep_to_band(operation.a, Rows);
     Output<T> output(operation, place);
     View<T> a(operation.a, place.batch), x(operation.b, place.batch);
-    int64_t row = place.row + (Across ? threadIdx.y : threadIdx.x);
+    int64_t row = place.row + (Across ? threadIdx.y : threadIdx.x + Tall * threadIdx.y * WarpSize);
     T sum = T(0);
     if (row < operation.rows && output.alpha != T(0)) {
-        int64_t k = place.first + (Across ? 0 : threadIdx.y);
+        int64_t k = place.first + (Across || Tall ? 0 : threadIdx.y);
         bool even = Across ? operation.a.column_step == 1 && operation.b.row_step == 1
                            : operation.a.row_step == 1;
         if (even && operation.a.plain && operation.b.plain && !operation.b.conjugate &&
@@ -56,7 +58,7 @@ template <class T, bool Across> __global__ void vector_product(Operation operati
 
     if constexpr (Across) {
         sum = warp_sum(sum);
-    } else {
+    } else if constexpr (!Tall) {
         __shared__ T parts[Warps][WarpSize];
         parts[threadIdx.y][threadIdx.x] = sum;
         __syncthreads();
@@ -64,7 +66,7 @@ template <class T, bool Across> __global__ void vector_product(Operation operati
         for (int warp = 1; warp < Warps && threadIdx.y == 0; warp++)
             sum += parts[warp][threadIdx.x];
     }
-    if ((Across ? threadIdx.x : threadIdx.y) == 0 && output.has(row, 0))
+    if ((Tall || (Across ? threadIdx.x : threadIdx.y) == 0) && output.has(row, 0))
         output.d.set(row, 0, output.linear(row, 0, [=] { return sum; }));
 }
 
@@ -125,12 +127,14 @@ template <class T> __global__ void general_product(Operation operation)
 }
 } // namespace blas
 
-cudaError_t launch_vector_product(cudaStream_t stream, const Operation *operation, bool across)
+cudaError_t launch_vector_product(cudaStream_t stream, const Operation *operation, VectorForm form)
 {
     return with_type(operation->type, [&](auto zero) {
         using T = decltype(zero);
-        return across ? launch_tiles(blas::vector_product<T, true>, ACROSS_TILE, stream, *operation)
-                      : launch_tiles(blas::vector_product<T, false>, DOWN_TILE, stream, *operation);
+        auto kernel = form == VECTOR_ACROSS ? blas::vector_product<T, VECTOR_ACROSS>
+                      : form == VECTOR_DOWN ? blas::vector_product<T, VECTOR_DOWN>
+                                            : blas::vector_product<T, VECTOR_TALL>;
+        return launch_tiles(kernel, VECTOR_TILES[form], stream, *operation);
     });
 }
 
