@@ -55,7 +55,7 @@ LLVMValueRef mslc_build_call(LLVMBuilderRef builder, LLVMValueRef function,
 LLVMValueRef mslc_build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTypeRef overload,
                                   LLVMValueRef *arguments);
 
-/* Runs a pipeline in `opt`'s syntax, without vectorisers. `machine` may be NULL. */
+/* Runs a pipeline in `opt`'s syntax. `machine` may be NULL. */
 bool mslc_run_passes(LLVMModuleRef module, const char *pipeline, LLVMTargetMachineRef machine,
                      Diagnostics *diagnostics);
 

@@ -185,9 +185,18 @@ template <class State, Output output> struct Generate {
             streams.states)[stream < streams.count ? stream : stream - streams.count];
         State state = stored;
         size_t end = skipped + request.count, turn = rank;
-        if (skipped == 0 && reinterpret_cast<uintptr_t>(request.out) % alignof(Turn) == 0)
+        if (skipped == 0 && reinterpret_cast<uintptr_t>(request.out) % alignof(Turn) == 0) {
+            // After five turns, XORWOW's words are back in the registers that they started in.
+            constexpr unsigned Run =
+                std::is_same_v<State, curandStateXORWOW> && is_uniform<output> ? 10 : 1;
+            Turn *out = static_cast<Turn *>(request.out);
+            for (; Run > 1 && turn + Run * streams.count < end / Turn::size;
+                 turn += Run * streams.count)
+                UNROLLED_FOR (i, Run)
+                    out[turn + i * streams.count] = take_turn<output>(&state, request);
             for (; turn < end / Turn::size; turn += streams.count)
-                static_cast<Turn *>(request.out)[turn] = take_turn<output>(&state, request);
+                out[turn] = take_turn<output>(&state, request);
+        }
         if constexpr (Turn::size > 1)
             for (; turn * Turn::size < end; turn += streams.count) {
                 State advanced = state;

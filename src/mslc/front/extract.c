@@ -5,6 +5,7 @@
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
+#include <string.h>
 
 /* Without native widths the optimiser leaves induction variables and narrow arithmetic alone. */
 #define DATA_LAYOUT "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-n16:32:64"
@@ -167,6 +168,14 @@ static bool check_shape(const Source *source, const MslcKernelInfo *info, const 
                         info->name, threads[0], threads[1], threads[2], (unsigned)limit);
 }
 
+/* Otherwise loop counters are widened to 64 bits, which is slow on a GPU. */
+static void narrow_native_integers(Arena *arena, LLVMModuleRef module)
+{
+    const char *layout = LLVMGetDataLayoutStr(module), *native = strstr(layout, "-n");
+    int kept = (int)(native ? (size_t)(native - layout) : strlen(layout));
+    LLVMSetDataLayout(module, arena_format(arena, "%.*s-n16:32", kept, layout));
+}
+
 bool program_extract(Program *program, MslcKernel *kernel)
 {
     const Source *source = &program->source;
@@ -193,8 +202,15 @@ bool program_extract(Program *program, MslcKernel *kernel)
     if (!mslc_run_passes(kernel->module, "always-inline,globaldce", NULL, source->diagnostics))
         return false;
     set_linkage(kernel, true);
+    if (kernel->request->target == MSLC_TARGET_NVIDIA)
+        narrow_native_integers(source->arena, kernel->module);
+    /* Nothing else keeps the vectorisers out of a pipeline that is given by name. */
+    MSLC_EACH_FUNCTION (function, kernel->module)
+        mslc_add_attribute(function, LLVMAttributeFunctionIndex, "noimplicitfloat", 0);
     if (!mslc_run_passes(kernel->module, "default<O2>", NULL, source->diagnostics))
         return false;
+    MSLC_EACH_FUNCTION (function, kernel->module)
+        mslc_remove_attribute(function, "noimplicitfloat");
     set_linkage(kernel, false);
     return mslc_run_passes(kernel->module, "globaldce", NULL, source->diagnostics) &&
            check_result(program);

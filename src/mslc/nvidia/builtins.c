@@ -61,6 +61,27 @@ static LLVMValueRef thread_position(const Lowering *lowering, unsigned axis)
     return LLVMBuildURem(lowering->builder, rows, number(lowering, lowering->threads[axis]), "");
 }
 
+/* `ballot(x != 0) ^ (x == 0 ? ~0 : 0)`, the lanes that vote as this one does, is the step by which
+ * radix sorts match digits. Gives x, and takes out the exclusive or; or gives NULL. */
+static LLVMValueRef take_agreement(LLVMValueRef ballot)
+{
+    LLVMValueRef vote = LLVMGetOperand(ballot, 0);
+    LLVMUseRef use = LLVMGetFirstUse(ballot);
+    if (!use || LLVMGetNextUse(use) || ir_opcode(LLVMGetUser(use)) != LLVMXor ||
+        !LLVMIsAICmpInst(vote) || LLVMGetICmpPredicate(vote) != LLVMIntNE ||
+        LLVMGetOperand(vote, 1) != LLVMConstNull(LLVMTypeOf(ballot)))
+        return NULL;
+    LLVMValueRef flip = LLVMGetUser(use);
+    unsigned other = LLVMGetOperand(flip, 0) == ballot;
+    LLVMValueRef wide = LLVMGetOperand(flip, other),
+                 opposite = LLVMIsASExtInst(wide) ? LLVMGetOperand(wide, 0) : wide;
+    if (opposite == wide || ir_opcode(opposite) != LLVMXor || LLVMGetOperand(opposite, 0) != vote ||
+        LLVMGetOperand(opposite, 1) != LLVMConstAllOnes(LLVMTypeOf(vote)))
+        return NULL;
+    LLVMSetOperand(flip, other, LLVMConstNull(LLVMTypeOf(ballot)));
+    return LLVMGetOperand(vote, 0);
+}
+
 static LLVMValueRef lower(const Lowering *lowering, LLVMValueRef call, LLVMValueRef mask)
 {
     MslcBuiltin builtin = mslc_builtin_called(call);
@@ -70,6 +91,11 @@ static LLVMValueRef lower(const Lowering *lowering, LLVMValueRef call, LLVMValue
         return LLVMBuildUDiv(lowering->builder, thread_index(lowering), number(lowering, 32), "");
     if (lowering->renumbers && builtin >= MSLC_BUILTIN_THREAD_X && builtin <= MSLC_BUILTIN_THREAD_Z)
         return thread_position(lowering, builtin - MSLC_BUILTIN_THREAD_X);
+
+    LLVMValueRef bits =
+        builtin == MSLC_BUILTIN_BALLOT && !lowering->renumbers ? take_agreement(call) : NULL;
+    if (bits)
+        return call_library(lowering, "agreeing", lowering->word, IR_ARGUMENTS(bits, mask));
 
     LLVMValueRef arguments[MAX_ARGUMENTS];
     unsigned count = LLVMGetNumArgOperands(call);

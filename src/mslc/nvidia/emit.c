@@ -148,6 +148,24 @@ static LLVMTargetMachineRef create_machine(const char *processor, Diagnostics *d
                                    LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
+/* CUDA 13.0's assembler miscompiles loops that take the high half of a product by unpacking it, so
+ * each such instruction becomes a shift. */
+static const char *without_unpacking(Arena *arena, const char *ptx)
+{
+    static const char unpack[] = "mov.b64 \t{_, ";
+    Text text = {.arena = arena};
+    for (const char *found; (found = strstr(ptx, unpack));) {
+        const char *high = found + strlen(unpack), *whole = strchr(high, '}') + strlen("}, ");
+        int high_size = (int)strcspn(high, "}"), whole_size = (int)strcspn(whole, ";");
+        text_append(&text, ptx, (size_t)(found - ptx));
+        text_format(&text, "{ .reg .b64 t; shr.u64 t, %.*s, 32; cvt.u32.u64 %.*s, t; }", whole_size,
+                    whole, high_size, high);
+        ptx = whole + whole_size + 1;
+    }
+    text_add(&text, ptx);
+    return text_string(&text);
+}
+
 static bool write_artifact(Arena *arena, const MslcKernel *kernel, LLVMTargetMachineRef machine,
                            Bytes *artifact, Diagnostics *diagnostics)
 {
@@ -160,7 +178,8 @@ static bool write_artifact(Arena *arena, const MslcKernel *kernel, LLVMTargetMac
         return false;
     }
     Text out = {.arena = arena};
-    wire_put_string(&out, arena_copy(arena, LLVMGetBufferStart(ptx), LLVMGetBufferSize(ptx)));
+    wire_put_string(&out, without_unpacking(arena, arena_copy(arena, LLVMGetBufferStart(ptx),
+                                                              LLVMGetBufferSize(ptx))));
     LLVMDisposeMemoryBuffer(ptx);
     wire_put_u32(&out, LLVMCountParams(kernel->function));
     FOR_EACH (parameter, kernel->parameters) {

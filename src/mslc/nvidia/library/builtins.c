@@ -81,6 +81,16 @@ uint nvidia_ballot(bool vote, uint mask)
     return nvidia_renumbers() ? swap_bits(swap_bits(votes, 0x0c0c0c0c, 2), 0x00f000f0, 4) : votes;
 }
 
+uint nvidia_agreeing(uint bits, uint mask)
+{
+    uint lanes;
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; @!p "
+                     "not.b32 %0, %0; }"
+                     : "=r"(lanes)
+                     : "r"(bits), "r"(mask));
+    return lanes;
+}
+
 bool nvidia_any(bool vote, uint mask)
 {
     return __nvvm_vote_any_sync(mask, vote);
