@@ -38,6 +38,18 @@ typedef const struct cudaArray *cudaArray_const_t;
 typedef struct cudaMipmappedArray *cudaMipmappedArray_t;
 typedef const struct cudaMipmappedArray *cudaMipmappedArray_const_t;
 typedef struct cudaGraphicsResource *cudaGraphicsResource_t;
+enum cudaGraphicsMapFlags {
+    cudaGraphicsMapFlagsNone,
+    cudaGraphicsMapFlagsReadOnly,
+    cudaGraphicsMapFlagsWriteDiscard
+};
+enum cudaGraphicsRegisterFlags {
+    cudaGraphicsRegisterFlagsNone = 0,
+    cudaGraphicsRegisterFlagsReadOnly = 1,
+    cudaGraphicsRegisterFlagsWriteDiscard = 2,
+    cudaGraphicsRegisterFlagsSurfaceLoadStore = 4,
+    cudaGraphicsRegisterFlagsTextureGather = 8
+};
 typedef unsigned long long cudaGraphConditionalHandle;
 
 typedef void (*cudaHostFn_t)(void *userData);

@@ -51,9 +51,10 @@ typedef struct {
 } DeviceInfo;
 
 typedef enum {
-    BUFFER_DEVICE,  /* reached by kernels and copies only */
-    BUFFER_HOST,    /* reached by the host too, between submissions */
-    BUFFER_WRAPPED, /* the caller's own pages; `pointer` may differ from `host` */
+    BUFFER_DEVICE,   /* reached by kernels and copies only */
+    BUFFER_HOST,     /* reached by the host too, between submissions */
+    BUFFER_WRAPPED,  /* the caller's own pages; `pointer` may differ from `host` */
+    BUFFER_RESERVED, /* only addresses, for buffer_map */
 } BufferKind;
 
 /* Each device extends these structs with its own members. */
@@ -126,6 +127,13 @@ struct DeviceFunctions {
                          uint64_t size, DeviceError *error);
     bool (*buffer_read)(Device *device, DeviceBuffer *buffer, uint64_t offset, void *data,
                         uint64_t size, DeviceError *error);
+
+    /* These two are NULL unless the device can choose the pages behind an address. The first makes
+     * whole pages of a reserved buffer show the start of a file, or for -1 nothing. The second
+     * moves an unused BUFFER_DEVICE to a file, which the buffer owns, if it has none yet. */
+    bool (*buffer_map)(DeviceBuffer *buffer, uint64_t offset, uint64_t size, int file,
+                       DeviceError *error);
+    bool (*buffer_share)(DeviceBuffer *buffer, int *file, DeviceError *error);
 
     /* `origin` says where the code came from, for CUPEL_TRACE: "cache" or "compiled". */
     bool (*pipeline_create)(Device *device, const PipelineDescription *description,

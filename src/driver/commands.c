@@ -182,7 +182,8 @@ StringList command_front_end(Build *build, Side side, const char *unit_id)
                   option_is_true(options->fused_multiply_add, true) ? "-ffp-contract=fast"
                                                                     : "-ffp-contract=off");
     } else {
-        LIST_PUSH(arena, &command, "--cuda-host-only");
+        /* Host code was written for GCC, which seldom exploits a signed overflow. */
+        WORDS_ADD(arena, &command, "--cuda-host-only", "-fwrapv");
         add_optimization(build, &command);
     }
     add_host_flags(build, &command, side);

@@ -16,6 +16,7 @@ static void forget_recording(Event *event)
 static void destroy(void *event)
 {
     forget_recording(event);
+    shared_event_release(((Event *)event)->shared);
     handle_free(event);
 }
 
@@ -36,8 +37,27 @@ cudaError_t event_create(unsigned flags, Event **created)
     if (!event)
         return cudaErrorMemoryAllocation;
     event->flags = flags;
+    event->shared = flags & cudaEventInterprocess ? shared_event_create() : NULL;
     *created = event;
     return cudaSuccess;
+}
+
+cudaError_t event_import(const void *handle, Event **created)
+{
+    SharedEvent *shared;
+    TRY(shared_event_import(handle, &shared));
+    cudaError_t status = event_create(cudaEventDisableTiming, created);
+    if (status != cudaSuccess)
+        shared_event_release(shared);
+    else
+        (*created)->shared = shared;
+    return status;
+}
+
+cudaError_t event_export(const Event *event, void *handle)
+{
+    return event_is_valid(event) ? shared_event_export(event->shared, handle)
+                                 : cudaErrorInvalidResourceHandle;
 }
 
 cudaError_t event_destroy(Event *event)
@@ -82,6 +102,8 @@ cudaError_t event_enqueue_record(Stream *stream, Event *event)
 {
     if (!event_is_valid(event))
         return cudaErrorInvalidResourceHandle;
+    if (event->shared)
+        return shared_event_enqueue_record(stream, event->shared);
     Timestamp *timestamp = NULL;
     if (!(event->flags & cudaEventDisableTiming))
         TRY(enqueue_timestamp(stream, &timestamp));
@@ -95,7 +117,8 @@ cudaError_t event_enqueue_wait(Stream *stream, Event *event)
 {
     if (!event_is_valid(event))
         return cudaErrorInvalidResourceHandle;
-    return stream_enqueue_wait(stream, event->point);
+    return event->shared ? shared_event_enqueue_wait(stream, event->shared)
+                         : stream_enqueue_wait(stream, event->point);
 }
 
 cudaError_t event_record(Event *event, cudaStream_t handle, unsigned flags)
@@ -139,14 +162,18 @@ static cudaError_t check_observable(Event *event)
 cudaError_t event_query(Event *event)
 {
     TRY(check_observable(event));
-    return point_poll(event->point) ? context_collect(event->handle.context) : cudaErrorNotReady;
+    bool passed = event->shared ? shared_event_has_passed(event->shared) : point_poll(event->point);
+    return passed ? context_collect(event->handle.context) : cudaErrorNotReady;
 }
 
 cudaError_t event_synchronize(Event *event)
 {
     TRY(check_observable(event));
     Context *context = event->handle.context;
-    point_wait(event->point);
+    if (event->shared)
+        TRY(shared_event_wait(event->shared));
+    else
+        point_wait(event->point);
     pools_release_excess();
     return context_collect(context);
 }

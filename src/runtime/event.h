@@ -3,7 +3,7 @@
 #define CUPEL_RUNTIME_EVENT_H
 
 #include "runtime/capture.h"
-#include "runtime/stream.h"
+#include "runtime/sharing.h"
 
 typedef struct CUevent_st {
     Handle handle;
@@ -11,10 +11,13 @@ typedef struct CUevent_st {
     Point point;          /* of its latest recording */
     Timestamp *timestamp; /* of the same; NULL if there is none, or it is untimed */
     CaptureMark mark;     /* where that recording was captured instead */
+    SharedEvent *shared;  /* with other processes, or NULL */
 } Event;
 
 bool event_is_valid(const Event *event);
 cudaError_t event_create(unsigned flags, Event **event);
+cudaError_t event_import(const void *handle, Event **event);
+cudaError_t event_export(const Event *event, void *handle);
 cudaError_t event_destroy(Event *event);
 cudaError_t event_record(Event *event, cudaStream_t stream, unsigned flags);
 cudaError_t event_wait_in_stream(Event *event, cudaStream_t stream, unsigned flags);

@@ -63,6 +63,26 @@ cudaError_t memory_allocate(Context *context, MemoryKind kind, uint64_t size, Al
     return cudaSuccess;
 }
 
+cudaError_t memory_reserve(Context *context, uint64_t offset, uint64_t size, Allocation **made)
+{
+    Device *device = runtime.device;
+    Allocation *allocation = size < UINT64_MAX / 4 ? malloc(sizeof *allocation) : NULL;
+    if (!allocation)
+        return cudaErrorMemoryAllocation;
+    *allocation =
+        (Allocation){.kind = MEMORY_DEVICE, .size = size, .offset = offset, .internal = true};
+    DeviceError error;
+    if (!device->functions->buffer_create(device, BUFFER_RESERVED,
+                                          align_up(offset + size, device->info.page_bytes), NULL,
+                                          &allocation->buffer, &error)) {
+        free(allocation);
+        return runtime_report_device(&error);
+    }
+    publish(allocation, context);
+    *made = allocation;
+    return cudaSuccess;
+}
+
 void memory_release(Allocation *allocation)
 {
     if (!allocation)

@@ -17,10 +17,12 @@ typedef struct Allocation {
     Context *context; /* which frees it when cleared; may be NULL */
     int ordinal;
     bool internal; /* not the user's to free */
+    bool sparse;   /* only what virtual.c has mapped can be used */
+    bool imported; /* from another process */
     unsigned flags;
     unsigned long long id;
     struct PoolBlock *pooled; /* set for stream-ordered memory */
-    HeapBlock *block;         /* NULL for MEMORY_REGISTERED */
+    HeapBlock *block;         /* NULL if it has a buffer of its own */
     Range device_range, host_range;
     TAILQ_ENTRY(Allocation) link;
     /* For stream_release_later. */
@@ -30,6 +32,8 @@ typedef struct Allocation {
 
 /* Makes an internal allocation, of a size above 0. */
 cudaError_t memory_allocate(Context *context, MemoryKind kind, uint64_t size, Allocation **made);
+/* The same with only addresses, `offset` bytes into a buffer of its own. Needs buffer_map. */
+cudaError_t memory_reserve(Context *context, uint64_t offset, uint64_t size, Allocation **made);
 /* At once, so no unfinished work may use it. Takes NULL. */
 void memory_release(Allocation *allocation);
 void memory_release_all(Context *context);

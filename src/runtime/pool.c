@@ -1,6 +1,7 @@
 #include "runtime/pool.h"
 
 #include "runtime/capture.h"
+#include "runtime/sharing.h"
 
 #include <stdlib.h>
 
@@ -26,6 +27,7 @@ struct CUmemPoolHandle_st {
     TAILQ_ENTRY(CUmemPoolHandle_st) link;
     int ordinal;
     MemoryKind kind;
+    bool imported;  /* it only stands for another process's */
     bool destroyed; /* it stays until its last block is freed */
     uint64_t max_bytes, release_threshold;
     int reuse_policies[cudaMemPoolReuseAllowInternalDependencies + 1];
@@ -98,7 +100,7 @@ cudaError_t pool_create(const struct cudaMemPoolProps *properties, Pool **pool)
         properties->location.type == cudaMemLocationTypeInvalid)
         return cudaErrorInvalidValue;
     if (properties->handleTypes != cudaMemHandleTypeNone)
-        return runtime_unsupported("a memory pool that processes share");
+        TRY(sharing_check());
     if (properties->location.type != cudaMemLocationTypeDevice)
         return create(0, MEMORY_PINNED, properties->maxSize, pool);
     TRY(runtime_check_ordinal(properties->location.id));
@@ -143,6 +145,28 @@ void pools_destroy_all(void)
 {
     while (!TAILQ_EMPTY(&pools))
         destroy(TAILQ_FIRST(&pools));
+}
+
+cudaError_t pool_export(Pool *pool, int type, int *file)
+{
+    TRY(check(pool));
+    return sharing_export_pool(type, file);
+}
+
+cudaError_t pool_import(int type, Pool **pool)
+{
+    TRY(sharing_check());
+    if (!pool || type != cudaMemHandleTypePosixFileDescriptor)
+        return cudaErrorInvalidValue;
+    TRY(create(context_current()->ordinal, MEMORY_DEVICE, 0, pool));
+    (*pool)->imported = true;
+    return cudaSuccess;
+}
+
+cudaError_t pool_import_pointer(Pool *pool, const void *handle, void **pointer)
+{
+    TRY(check(pool));
+    return pool->imported ? sharing_import_memory(handle, pointer) : cudaErrorInvalidValue;
 }
 
 cudaError_t pool_user_destroy(Pool *pool)
@@ -371,7 +395,7 @@ cudaError_t pool_allocate(Pool *pool, size_t size, cudaStream_t handle, void **p
     PoolBlock *block;
     TRY(stream_find(handle, &stream));
     TRY(check(pool));
-    if (!pointer)
+    if (!pointer || pool->imported)
         return cudaErrorInvalidValue;
     *pointer = NULL;
     if (!size)

@@ -9,6 +9,9 @@ typedef struct CUmemPoolHandle_st Pool;
 typedef struct PoolBlock PoolBlock;
 
 cudaError_t pool_create(const struct cudaMemPoolProps *properties, Pool **pool);
+cudaError_t pool_export(Pool *pool, int type, int *file);
+cudaError_t pool_import(int type, Pool **pool);
+cudaError_t pool_import_pointer(Pool *pool, const void *handle, void **pointer);
 cudaError_t pool_user_destroy(Pool *pool);
 cudaError_t pool_get_default(int ordinal, Pool **pool);
 cudaError_t pool_get_current(int ordinal, Pool **pool);

@@ -1,9 +1,11 @@
 #include "runtime/properties.h"
 
 #include "image/launch.h"
+#include "runtime/virtual.h"
 #include "support/hash.h"
 #include "support/text.h"
 
+#include <cuda.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -112,6 +114,8 @@ static const struct {
     FIELD(MaxAccessPolicyWindowSize, accessPolicyMaxWindowSize),
     FIELD(ReservedSharedMemoryPerBlock, reservedSharedMemPerBlock),
     FIELD(MemoryPoolsSupported, memoryPoolsSupported),
+    FIELD(MemoryPoolSupportedHandleTypes, memoryPoolSupportedHandleTypes),
+    FIELD(IpcEventSupport, ipcEventSupported),
     FIELD(HostNumaId, hostNumaId),
     FIELD(NumaId, deviceNumaId),
     FIELD(MaxTexture1DWidth, maxTexture1D),
@@ -181,6 +185,9 @@ static void describe(int ordinal, struct cudaDeviceProp *properties)
     properties->multiProcessorCount = (int)larger(info->core_count, 1);
     properties->integrated = info->integrated;
     properties->managedMemory = info->one_pointer;
+    properties->ipcEventSupported = virtual_maps_pages();
+    properties->memoryPoolSupportedHandleTypes =
+        virtual_maps_pages() ? cudaMemHandleTypePosixFileDescriptor : 0;
     properties->major = (int)runtime.architecture / 10;
     properties->minor = (int)runtime.architecture % 10;
     properties->maxThreadsPerMultiProcessor = consumer ? 1536 : 2048;
@@ -219,7 +226,10 @@ cudaError_t properties_get_attribute(int ordinal, int attribute, int *value)
     if (!value || attribute <= 0 || attribute >= cudaDevAttrMax)
         return cudaErrorInvalidValue;
     const char *field = (const char *)properties_of(ordinal) + fields[attribute].offset;
-    if (fields[attribute].size == sizeof(size_t))
+    if (attribute == CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED ||
+        attribute == CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED)
+        *value = virtual_maps_pages();
+    else if (fields[attribute].size == sizeof(size_t))
         *value = (int)*(const size_t *)field;
     else
         *value = fields[attribute].size ? *(const int *)field : 0;

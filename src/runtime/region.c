@@ -1,5 +1,7 @@
 #include "runtime/region.h"
 
+#include "runtime/virtual.h"
+
 bool shape_is_empty(Shape shape)
 {
     return !shape.width || !shape.height || !shape.depth;
@@ -25,6 +27,8 @@ cudaError_t region_locate(CopySide side, Shape shape, Region *region)
     TRY(measure(side, shape, &span));
     *region = (Region){.pitch = side.pitch, .slice_pitch = side.slice_pitch};
     const Allocation *allocation = memory_find(side.address, &offset);
+    if (allocation && allocation->sparse && !virtual_covers(side.address, span))
+        return cudaErrorInvalidValue;
     if (allocation && span <= allocation->size - offset) {
         region->buffer = allocation->buffer;
         region->offset = allocation->offset + offset;

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -151,4 +152,29 @@ char *path_parent(Arena *arena, const char *path)
     if (!slash)
         return arena_string(arena, ".");
     return arena_copy(arena, path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+int file_create_shared(uint64_t size)
+{
+#ifdef __linux__
+    int file = memfd_create("cupel", MFD_CLOEXEC);
+    if (file < 0 || ftruncate(file, (off_t)size) == 0)
+        return file;
+    close(file);
+#else
+    (void)size;
+    errno = ENOTSUP;
+#endif
+    return -1;
+}
+
+int file_open_shared(int process, int descriptor)
+{
+    static const char expected[] = "/memfd:cupel";
+    char path[64], target[sizeof expected] = "";
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", process, descriptor);
+    if (readlink(path, target, sizeof target - 1) > 0 && string_equals(target, expected))
+        return open(path, O_RDWR | O_CLOEXEC);
+    errno = ENOENT;
+    return -1;
 }

@@ -16,6 +16,11 @@ bool file_is_same(const char *left, const char *right);
 bool file_write_descriptor(int descriptor, Bytes contents);
 bool file_read_descriptor(Arena *arena, int descriptor, Bytes *contents);
 
+/* Zeros in memory, which another process can open while this one keeps the descriptor. Both give
+ * -1 on failure, and always on macOS. */
+int file_create_shared(uint64_t size);
+int file_open_shared(int process, int descriptor);
+
 /* Makes missing parents too. */
 bool directory_create(const char *path);
 /* A new private folder under TMPDIR, or NULL. */

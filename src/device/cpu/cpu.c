@@ -105,6 +105,10 @@ static const DeviceFunctions functions = {
     .buffer_destroy = cpu_buffer_destroy,
     .buffer_write = write_buffer,
     .buffer_read = read_buffer,
+#ifdef __linux__
+    .buffer_map = cpu_buffer_map,
+    .buffer_share = cpu_buffer_share,
+#endif
     .pipeline_create = create_pipeline,
     .pipeline_destroy = destroy_pipeline,
     .queue_create = cpu_queue_create,

@@ -6,7 +6,8 @@
 
 typedef struct CpuBuffer {
     DeviceBuffer base;
-    bool wrapped;
+    bool wrapped, reserved;
+    int file;               /* that it has been moved to, or -1 */
     struct CpuBuffer *next; /* in the region, by address */
 } CpuBuffer;
 
@@ -33,6 +34,9 @@ bool cpu_memory_open(CpuMemory *memory, uint64_t capacity, DeviceError *error);
 void cpu_memory_close(CpuMemory *memory);
 bool cpu_buffer_create(Device *device, BufferKind kind, uint64_t size, void *pages,
                        DeviceBuffer **buffer, DeviceError *error);
+bool cpu_buffer_map(DeviceBuffer *buffer, uint64_t offset, uint64_t size, int file,
+                    DeviceError *error);
+bool cpu_buffer_share(DeviceBuffer *buffer, int *file, DeviceError *error);
 void cpu_buffer_destroy(Device *device, DeviceBuffer *buffer);
 
 static inline uint8_t *cpu_buffer_bytes(const DeviceBuffer *buffer, uint64_t offset)

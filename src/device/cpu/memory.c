@@ -1,8 +1,12 @@
 /* The CPU device's buffers. */
 #include "device/cpu/cpu.h"
+#include "support/file.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* Both the gap between buffers and their alignment, which suits huge pages. */
 enum { SPACING = 2 << 20, REGION_FACTOR = 16, SMALLEST_REGION = 64 << 20 };
@@ -48,7 +52,7 @@ static bool place(CpuMemory *memory, CpuBuffer *buffer)
         address = align_up((*link)->base.pointer + (*link)->base.size + SPACING, SPACING);
     void *pages = (void *)(uintptr_t)address;
     if (address + size + SPACING > memory->start + memory->size ||
-        mprotect(pages, size, PROT_READ | PROT_WRITE) != 0)
+        (!buffer->reserved && mprotect(pages, size, PROT_READ | PROT_WRITE) != 0))
         return false;
 #ifdef MADV_HUGEPAGE
     if (size > SPACING)
@@ -69,6 +73,8 @@ bool cpu_buffer_create(Device *device, BufferKind kind, uint64_t size, void *pag
         return device_fail(error, DEVICE_OUT_OF_MEMORY, "no memory for a buffer");
     buffer->base = (DeviceBuffer){.pointer = (uintptr_t)pages, .size = size};
     buffer->wrapped = kind == BUFFER_WRAPPED;
+    buffer->reserved = kind == BUFFER_RESERVED;
+    buffer->file = -1;
     if (buffer->wrapped) {
         memory->wrapped_count++;
     } else {
@@ -81,7 +87,7 @@ bool cpu_buffer_create(Device *device, BufferKind kind, uint64_t size, void *pag
                                (unsigned long long)size);
         }
     }
-    if (kind != BUFFER_DEVICE)
+    if (kind == BUFFER_HOST || kind == BUFFER_WRAPPED)
         buffer->base.host = cpu_buffer_bytes(&buffer->base, 0);
     *out_buffer = &buffer->base;
     return true;
@@ -102,5 +108,37 @@ void cpu_buffer_destroy(Device *device, DeviceBuffer *base)
         *link = buffer->next;
         pthread_mutex_unlock(&memory->lock);
     }
+    if (buffer->file >= 0)
+        close(buffer->file);
     free(buffer);
+}
+
+bool cpu_buffer_map(DeviceBuffer *buffer, uint64_t offset, uint64_t size, int file,
+                    DeviceError *error)
+{
+    void *pages = file < 0 ? map_nothing(buffer->pointer + offset, size)
+                           : mmap(cpu_buffer_bytes(buffer, offset), size, PROT_READ | PROT_WRITE,
+                                  MAP_SHARED | MAP_FIXED, file, 0);
+    return pages != MAP_FAILED ||
+           device_fail(error, DEVICE_OUT_OF_MEMORY, "cannot map memory: %s", strerror(errno));
+}
+
+bool cpu_buffer_share(DeviceBuffer *base, int *shared, DeviceError *error)
+{
+    CpuBuffer *buffer = (CpuBuffer *)base;
+    if (buffer->file < 0) {
+        int file = file_create_shared(base->size);
+        bool moved =
+            (file >= 0 &&
+             file_write_descriptor(file, (Bytes){cpu_buffer_bytes(base, 0), base->size})) ||
+            device_fail(error, DEVICE_OUT_OF_MEMORY, "cannot share memory: %s", strerror(errno));
+        if (!moved || !cpu_buffer_map(base, 0, base->size, file, error)) {
+            if (file >= 0)
+                close(file);
+            return false;
+        }
+        buffer->file = file;
+    }
+    *shared = buffer->file;
+    return true;
 }

@@ -1,6 +1,7 @@
 /* The driver API: allocating and describing memory. */
 #include "runtime/cuda/driver.h"
 #include "runtime/pool.h"
+#include "runtime/sharing.h"
 #include "runtime/virtual.h"
 
 /* Evaluates a call that yields `host_typed`, and gives that to the user as a CUdeviceptr. */
@@ -136,9 +137,10 @@ static cudaError_t create_physical(size_t size, const CUmemAllocationProp *prope
 {
     Physical *physical = NULL;
     TRY(API_REQUIRE(properties && properties->type == CU_MEM_ALLOCATION_TYPE_PINNED));
-    if (properties->location.type != CU_MEM_LOCATION_TYPE_DEVICE ||
-        properties->requestedHandleTypes)
-        return runtime_unsupported("cuMemCreate of host memory, or of memory that processes share");
+    if (properties->location.type != CU_MEM_LOCATION_TYPE_DEVICE)
+        return runtime_unsupported("cuMemCreate of host memory");
+    if (properties->requestedHandleTypes)
+        TRY(sharing_check());
     return AS_ADDRESS(handle, physical, physical_create(properties->location.id, size, &physical));
 }
 

@@ -1,69 +1,31 @@
 /* The runtime API: calls that programs link against and cupel lacks. Each fails, and names itself.
- */
+ * They are weak, which keeps them out of `cupel surface`. */
 #include "runtime/api.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-#define UNSUPPORTED api_remember(runtime_unsupported(__func__))
+#define REFUSAL(name, parameters)                        \
+    __attribute__((weak)) cudaError_t name parameters    \
+    {                                                    \
+        return api_remember(runtime_unsupported(#name)); \
+    }
 
-cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *pointer)
-{
-    return UNSUPPORTED;
-}
-
-cudaError_t cudaIpcOpenMemHandle(void **pointer, cudaIpcMemHandle_t handle, unsigned flags)
-{
-    return UNSUPPORTED;
-}
-
-cudaError_t cudaIpcCloseMemHandle(void *pointer)
-{
-    return UNSUPPORTED;
-}
-
-cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event)
-{
-    return UNSUPPORTED;
-}
-
-cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle)
-{
-    return UNSUPPORTED;
-}
-
-cudaError_t cudaMemPoolExportToShareableHandle(void *handle, cudaMemPool_t pool,
-                                               enum cudaMemAllocationHandleType type,
-                                               unsigned flags)
-{
-    return UNSUPPORTED;
-}
-
-cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *handle,
-                                                 enum cudaMemAllocationHandleType type,
-                                                 unsigned flags)
-{
-    return UNSUPPORTED;
-}
-
-cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *data, void *pointer)
-{
-    return UNSUPPORTED;
-}
-
-cudaError_t cudaMemPoolImportPointer(void **pointer, cudaMemPool_t pool,
-                                     struct cudaMemPoolPtrExportData *data)
-{
-    return UNSUPPORTED;
-}
-
-cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *kernel,
-                                           const cudaLaunchConfig_t *configuration)
-{
-    return UNSUPPORTED;
-}
-
-cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *kernel,
-                                                 const cudaLaunchConfig_t *configuration)
-{
-    return UNSUPPORTED;
-}
+REFUSAL(cudaOccupancyMaxActiveClusters,
+        (int *clusters, const void *kernel, const cudaLaunchConfig_t *configuration))
+REFUSAL(cudaOccupancyMaxPotentialClusterSize,
+        (int *size, const void *kernel, const cudaLaunchConfig_t *configuration))
+REFUSAL(cudaGraphicsMapResources,
+        (int count, cudaGraphicsResource_t *resources, cudaStream_t stream))
+REFUSAL(cudaGraphicsUnmapResources,
+        (int count, cudaGraphicsResource_t *resources, cudaStream_t stream))
+REFUSAL(cudaGraphicsResourceGetMappedPointer,
+        (void **pointer, size_t *size, cudaGraphicsResource_t resource))
+REFUSAL(cudaGraphicsSubResourceGetMappedArray,
+        (cudaArray_t * array, cudaGraphicsResource_t resource, unsigned int index,
+         unsigned int level))
+REFUSAL(cudaGraphicsResourceSetMapFlags, (cudaGraphicsResource_t resource, unsigned int flags))
+REFUSAL(cudaGraphicsUnregisterResource, (cudaGraphicsResource_t resource))
+REFUSAL(cudaGraphicsGLRegisterBuffer,
+        (cudaGraphicsResource_t * resource, unsigned int buffer, unsigned int flags))
+REFUSAL(cudaGraphicsGLRegisterImage, (cudaGraphicsResource_t * resource, unsigned int image,
+                                      unsigned int target, unsigned int flags))

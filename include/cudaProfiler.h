@@ -1,0 +1,2 @@
+/* The profiler's calls are in cuda.h. */
+#include "cuda.h"
