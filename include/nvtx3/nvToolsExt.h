@@ -90,6 +90,9 @@ __CUPEL_NVTX_1(int, nvtxRangePushA, NVTX_NO_PUSH_POP_TRACKING, const char *)
 __CUPEL_NVTX_1(int, nvtxRangePushW, NVTX_NO_PUSH_POP_TRACKING, const wchar_t *)
 __CUPEL_NVTX_1(int, nvtxRangePushEx, NVTX_NO_PUSH_POP_TRACKING, const nvtxEventAttributes_t *)
 static __inline__ int nvtxRangePop(void) { return NVTX_NO_PUSH_POP_TRACKING; }
+#define nvtxMark nvtxMarkA
+#define nvtxRangeStart nvtxRangeStartA
+#define nvtxRangePush nvtxRangePushA
 __CUPEL_NVTX_NAME(Category, uint32_t)
 __CUPEL_NVTX_NAME(OsThread, uint32_t)
 
@@ -103,6 +106,8 @@ __CUPEL_NVTX_2(int, nvtxDomainRangePushEx, NVTX_NO_PUSH_POP_TRACKING, nvtxDomain
 __CUPEL_NVTX_1(int, nvtxDomainRangePop, NVTX_NO_PUSH_POP_TRACKING, nvtxDomainHandle_t)
 __CUPEL_NVTX_2(nvtxStringHandle_t, nvtxDomainRegisterStringA, NULL, nvtxDomainHandle_t, const char *)
 __CUPEL_NVTX_2(nvtxStringHandle_t, nvtxDomainRegisterStringW, NULL, nvtxDomainHandle_t, const wchar_t *)
+static __inline__ void nvtxDomainNameCategoryA(nvtxDomainHandle_t a __CUPEL_UNUSED, uint32_t b __CUPEL_UNUSED, const char *c __CUPEL_UNUSED) {}
+static __inline__ void nvtxDomainNameCategoryW(nvtxDomainHandle_t a __CUPEL_UNUSED, uint32_t b __CUPEL_UNUSED, const wchar_t *c __CUPEL_UNUSED) {}
 /* clang-format on */
 
 #endif

@@ -1,0 +1,1 @@
+cupel_cuda_library(nvidia-ml 1)
