@@ -1,4 +1,5 @@
 /* From one kernel of an image to MSL: the whole pipeline, in order. */
+#include "compiler/analysis/cfg.h"
 #include "compiler/library.h"
 #include "compiler/lower/passes.h"
 #include "compiler/msl/printer.h"
@@ -50,6 +51,12 @@ static const char tidy_round[] =
 static const char plain_round[] =
     "always-inline,globaldce,function(sroa,instsimplify,lower-constant-intrinsics,simplifycfg)";
 
+static void simplify_loops(Compilation *compilation)
+{
+    Arena *arena = compilation->scratch;
+    compilation_run_llvm(compilation, arena_format(arena, "function(%s,loop-simplify)", cfg_reducing_passes(arena, compilation->module)));
+}
+
 /* From here on, no pass of LLVM's may bring back what has been lowered. */
 static const Pass legalisation[] = {
     OWN_PASS(expand_float_intrinsics),
@@ -67,7 +74,8 @@ static const Pass legalisation[] = {
     LLVM_PASSES("function(instsimplify,dce)"),
     OWN_PASS(expand_constants),
     OWN_PASS(lower_address_spaces),
-    LLVM_PASSES("function(early-cse,adce,unreachableblockelim,fix-irreducible,loop-simplify)"),
+    LLVM_PASSES("function(early-cse,adce,unreachableblockelim)"),
+    OWN_PASS(simplify_loops),
     OWN_PASS(compilation_verify),
     OWN_PASS(print_msl),
 };

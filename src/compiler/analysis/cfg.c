@@ -192,3 +192,23 @@ NodeList cfg_reach(Arena *arena, Node *start, const Node *stop, const Node *othe
     }
     return reached;
 }
+
+static bool is_reducible(Arena *arena, LLVMValueRef function)
+{
+    Cfg cfg = cfg_build(arena, function);
+    FOR_EACH (node, cfg.nodes)
+        FOR_EACH (successor, (*node)->successors)
+            if ((*successor)->order <= (*node)->order && !node_dominates(*successor, *node))
+                return false;
+    return true;
+}
+
+/* Where one branch leads to two entries of a cycle, fix-irreducible reroutes one edge and drops
+ * the other's values from the phis. After break-crit-edges no branch does. */
+const char *cfg_reducing_passes(Arena *arena, LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function) && !is_reducible(arena, function))
+            return "break-crit-edges,fix-irreducible";
+    return "no-op-function";
+}

@@ -47,4 +47,7 @@ bool loop_contains(const Loop *loop, const Node *node);
  * entry for each node's order; nodes already seen are not visited again. */
 NodeList cfg_reach(Arena *arena, Node *start, const Node *stop, const Node *other_stop, bool *seen);
 
+/* The function passes that leave every loop of the module with one entry. */
+const char *cfg_reducing_passes(Arena *arena, LLVMModuleRef module);
+
 #endif

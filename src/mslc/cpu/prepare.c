@@ -4,6 +4,7 @@
  *            copies or hints; indices have 64 bits; only the kernel holds loops that poll; control
  *            flow is as order.h and analysis.h require; variables have their offsets.
  */
+#include "compiler/analysis/cfg.h"
 #include "mslc/cpu/order.h"
 
 enum { MAX_UNROLLED_CHUNKS = 16 };
@@ -242,10 +243,8 @@ bool cpu_prepare(Backend *backend)
         ValueList instructions = ir_module_instructions(backend->arena, backend->module);
         FOR_EACH (instruction, instructions)
             simplify_instruction(backend, *instruction);
-        if (!cpu_run_passes(backend,
-                            "function(lower-switch,unreachableblockelim,fix-irreducible,"
-                            "loop-simplify,lcssa)",
-                            NULL))
+        const char *passes = arena_format(backend->arena, "function(lower-switch,unreachableblockelim,%s,loop-simplify,lcssa)", cfg_reducing_passes(backend->arena, backend->module));
+        if (!cpu_run_passes(backend, passes, NULL))
             return false;
     } while (mark_helpers(backend));
     cpu_place_variables(backend);
