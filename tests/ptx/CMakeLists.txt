@@ -1,13 +1,33 @@
 cupel_unit_test(ptx SOURCES ptx.c LIBRARIES cupel_compiler)
 
-# `fuzz_ptx` needs clang's libFuzzer, so it is built only on request: see docs/ptx.md.
+function(add_script_test name script)
+    add_test(NAME ${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+    cupel_test_environment(${name})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300
+        ENVIRONMENT "CUPEL_CLANG=${CUPEL_CLANG}")
+endfunction()
+
+file(GLOB cases CONFIGURE_DEPENDS ../conformance/core_*.cu ../conformance/wide_*.cu)
+foreach(case IN LISTS cases)
+    get_filename_component(name "${case}" NAME_WE)
+    add_script_test(${name}.ptx through_ptx.sh "${case}")
+    if(name MATCHES "^core_")
+        add_script_test(${name}.prebuilt prebuilt.sh "${case}")
+    endif()
+endforeach()
+add_script_test(ptx_fat_binaries fat_binaries.sh)
+
+# The fuzzers need clang's libFuzzer, so they are built only on request: see docs/ptx.md.
 file(GLOB instrumented CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/compiler/ptx/*.c"
-    "${PROJECT_SOURCE_DIR}/src/compiler/ir*.c")
+    "${PROJECT_SOURCE_DIR}/src/compiler/ir*.c" "${PROJECT_SOURCE_DIR}/src/image/fat_binary.c"
+    "${PROJECT_SOURCE_DIR}/src/support/wire.c")
 list(FILTER instrumented EXCLUDE REGEX "/units.c$")
-add_custom_target(fuzz_ptx
-    COMMAND "${CUPEL_CLANG}" -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
-        -D_GNU_SOURCE "-I${PROJECT_SOURCE_DIR}/src"
-        "-I$<TARGET_PROPERTY:cupel_llvm,INTERFACE_INCLUDE_DIRECTORIES>"
-        "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.c" ${instrumented} $<TARGET_FILE:cupel_support>
-        "${CUPEL_LLVM_LIBRARY}" -o fuzz_ptx
-    COMMAND_EXPAND_LISTS VERBATIM)
+foreach(fuzzer fuzz_ptx fuzz_fat_binary)
+    add_custom_target(${fuzzer}
+        COMMAND "${CUPEL_CLANG}" -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+            -D_GNU_SOURCE "-I${PROJECT_SOURCE_DIR}/src"
+            "-I$<TARGET_PROPERTY:cupel_llvm,INTERFACE_INCLUDE_DIRECTORIES>"
+            "${CMAKE_CURRENT_SOURCE_DIR}/${fuzzer}.c" ${instrumented} $<TARGET_FILE:cupel_support>
+            "${CUPEL_LLVM_LIBRARY}" -o ${fuzzer}.run
+        COMMAND_EXPAND_LISTS VERBATIM)
+endforeach()

@@ -2,6 +2,7 @@
 
 #include "compiler/intrinsics.h"
 #include "compiler/library.h"
+#include "compiler/lower/passes.h"
 #include "compiler/ptx/ptx.h"
 #include "compiler/ptx/unpack.h"
 #include "compiler/stored.h"
@@ -122,6 +123,7 @@ static void prepare_for_printing(Compilation *compilation)
 {
     LLVMStripModuleDebugInfo(compilation->module);
     replace_instructions(compilation, call_library);
+    emulate_wide_arithmetic(compilation);
     FOR_EACH_GLOBAL (variable, compilation->module) {
         const char *section = LLVMGetSection(variable);
         if (!section || !string_equals(section, MANAGED_SECTION))
