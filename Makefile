@@ -9,7 +9,7 @@ export PREFIX SHELL_FILE
 WITH_TOOLS := PATH="$$PWD/build/tools/bin:$$PATH"
 WITH_TOOLKIT := PATH="$$PWD/build/toolkit/bin:$$PWD/build/tools/bin:$$PATH"
 
-.PHONY: all demo test bench lint macos install uninstall package clean help
+.PHONY: all demo test bench lint reference macos install uninstall package clean help
 .NOTPARALLEL:
 
 all: ## Build the toolkit in build/toolkit
@@ -34,6 +34,9 @@ bench: all ## Time the benchmarks against their peers
 lint: all ## Check formatting, and run the linters
 	@tools/install-dependencies lint
 	$(WITH_TOOLS) tools/lint
+
+reference: all ## Regenerate docs/reference from `cupel surface`
+	$(WITH_TOOLKIT) tools/write-reference
 
 macos: ## Cross-compile for arm64 macOS, into build/macos
 	@tools/install-dependencies build macos

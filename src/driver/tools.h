@@ -9,5 +9,6 @@ int tool_explain(Arena *arena, StringList words);
 int tool_check(Arena *arena, StringList words);
 int tool_run(Arena *arena, StringList words);
 int tool_rtc(Arena *arena, StringList words);
+int tool_surface(Arena *arena, StringList words);
 
 #endif

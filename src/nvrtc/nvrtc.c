@@ -266,4 +266,8 @@ GETTERS(ProgramLog, program->answer.log, true)
 GETTERS(PTX, program->answer.ptx, true)
 GETTERS(CUBIN, program->answer.cubin, false)
 GETTERS(LTOIR, program->answer.lto, false)
+
+/* There is never any OptiX IR. These are weak, which keeps them out of `cupel surface`. */
+#pragma weak nvrtcGetOptiXIR
+#pragma weak nvrtcGetOptiXIRSize
 GETTERS(OptiXIR, (Bytes){0}, false)

@@ -14,9 +14,14 @@
 #include <sys/auxv.h>
 #endif
 
-static const char *const shared_with_mvcc[] = {
-    "CACHE_DIR", "KEEP",  "VERBOSE", "VERIFY", "TENSOR_DIAG", "TENSOR_EXACT", "METALLIB_DIR",
-    "DEVICES",   "GRAPH", "ARCH",    "CLANG",  "ROOT",        "MEM_FRACTION", "EXPLAIN"};
+static const struct {
+    const char *name;
+    bool shared_with_mvcc;
+} settings[] = {
+#define SETTING(name, shared_with_mvcc, values, meaning) {name, shared_with_mvcc},
+#include "support/settings.def"
+#undef SETTING
+};
 
 static const char *variable(const char *prefix, const char *name)
 {
@@ -29,8 +34,8 @@ static const char *variable(const char *prefix, const char *name)
 const char *setting(const char *name)
 {
     const char *value = variable("CUPEL", name);
-    for (size_t i = 0; !value && i < COUNT_OF(shared_with_mvcc); i++)
-        if (string_equals(name, shared_with_mvcc[i]))
+    for (size_t i = 0; !value && i < COUNT_OF(settings); i++)
+        if (settings[i].shared_with_mvcc && string_equals(name, settings[i].name))
             value = variable("MVCC", name);
     return value;
 }
