@@ -163,8 +163,9 @@ bool link_program(Build *build, StringList objects, const char *output)
     }
     words_extend(arena, &command, objects);
     add_libraries(build, &command);
+    /* The older kind of search path comes before LD_LIBRARY_PATH, which often names NVIDIA's. */
     if (!HOST_IS_APPLE)
-        LIST_PUSH(arena, &command, "-Wl,--end-group");
+        WORDS_ADD(arena, &command, "-Wl,--end-group", "-Wl,--disable-new-dtags");
     WORDS_ADD(arena, &command, "-Xlinker", "-rpath", "-Xlinker", toolkit_path(arena, "lib"), "-o",
               output);
     return build_run(build, command);

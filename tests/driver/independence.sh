@@ -25,6 +25,11 @@ for runtime in static shared; do
     traced nvcc squares.cu main.cpp -I"$decoy/include" -L"$decoy/lib64" -lcuda -cudart $runtime
     prints '0 1 4 9' traced ./a.out
 done
+echo '#include <cublas_v2.h>
+int main() { cublasHandle_t handle; return cublasCreate(&handle); }' >blas.cpp
+echo '/* a decoy */' >"$decoy/lib64/libcublas.so.13"
+traced nvcc blas.cpp -lcublas
+traced ./a.out
 mentions "^$toolkit/include/cuda_runtime.h" cat opened
 mentions "^$toolkit/lib/libcupel.so" cat opened
 ! grep -E "^($decoy|/usr/local/cuda|/opt/cuda|/opt/nvidia|/usr/lib/(cuda|nvidia))" opened ||

@@ -14,7 +14,7 @@ typedef uint32_t Term;
 typedef struct {
     Facts *facts;
     Map numbers; /* of terms, by their text */
-    Map of_value, phi_claims;
+    Map of_value, phi_claims, operations;
     const char *objection;
 } Proof;
 
@@ -34,6 +34,15 @@ static Term intern(Proof *proof, const char *text)
 #define TERM(proof, ...) intern(proof, arena_format((proof)->facts->arena, __VA_ARGS__))
 
 static Term term_of(Proof *proof, LLVMValueRef value, unsigned lane);
+
+/* Every lane asks, and a load's answer takes a walk through its block. */
+static const char *known_operation(Proof *proof, LLVMValueRef instruction)
+{
+    const char *operation = map_get(&proof->operations, instruction);
+    if (!operation && (operation = operation_of(proof->facts, instruction)))
+        map_put(&proof->operations, instruction, (void *)operation);
+    return operation;
+}
 
 static bool has_constant_index(LLVMValueRef instruction)
 {
@@ -92,7 +101,7 @@ static Term evaluate(Proof *proof, LLVMValueRef value, unsigned lane)
     const Sources *claim = map_get(&proof->phi_claims, value);
     if (claim)
         return term_of(proof, claim->value[lane], claim->lane[lane]);
-    const char *operation = operation_of(facts, value);
+    const char *operation = known_operation(proof, value);
     if (!operation)
         return TERM(proof, "%p in %u", (void *)value, lane);
     Text text = {.arena = facts->arena};
@@ -255,7 +264,8 @@ const char *refute(Facts *facts, const Claims *claims)
     Proof proof = {.facts = facts,
                    .numbers = {.arena = facts->arena, .string_keys = true},
                    .of_value.arena = facts->arena,
-                   .phi_claims.arena = facts->arena};
+                   .phi_claims.arena = facts->arena,
+                   .operations.arena = facts->arena};
     const char *objection = NULL;
     FOR_EACH (claim, claims->phis)
         map_put(&proof.phi_claims, claim->phi, &claim->sources);
