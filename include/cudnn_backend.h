@@ -1,0 +1,2 @@
+/* The older name of cudnn_graph.h. */
+#include "cudnn_graph.h"
