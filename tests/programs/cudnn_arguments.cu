@@ -118,7 +118,6 @@ static void layers()
     BAD(cudnnSetActivationDescriptor(activation, cudnnActivationMode_t(7), KEEP_NAN, 0));
     CHECK(cudnnSetActivationDescriptor(activation, CUDNN_ACTIVATION_IDENTITY, KEEP_NAN, 0));
     BAD(cudnnActivationForward(handle, activation, one, BOTH_OF(x), one, BOTH_OF(y)));
-    CHECK(cudnnDestroyActivationDescriptor(activation));
 
     cudnnPoolingDescriptor_t pooling;
     CHECK(cudnnCreatePoolingDescriptor(&pooling));
@@ -139,9 +138,10 @@ static void layers()
     BAD(train(channels, 1, channels.data));
     size_t size = 7;
     UNSUPPORTED(cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
-        handle, CUDNN_BATCHNORM_SPATIAL, CUDNN_BATCHNORM_OPS_BN_ACTIVATION, nullptr, x.desc,
+        handle, CUDNN_BATCHNORM_SPATIAL, CUDNN_BATCHNORM_OPS_BN_ACTIVATION, activation, x.desc,
         &size));
     EXPECT(size == 7);
+    CHECK(cudnnDestroyActivationDescriptor(activation));
 
     cudnnLRNDescriptor_t lrn;
     CHECK(cudnnCreateLRNDescriptor(&lrn));

@@ -250,14 +250,28 @@ static void batch_norm()
         inverse[at] = 1 / sqrt(squares[at] / count + epsilon);
     });
     auto normal = [&](const Ints &at) { return (l.x[at] - average[at]) * inverse[at]; };
-    l.blend.apply(l.y, [&](const Ints &at) { return scale[at] * normal(at) + bias[at]; });
+    auto fusion = cudnnBatchNormOps_t(pick(3));
+    bool rectify = fusion != CUDNN_BATCHNORM_OPS_BN,
+         add = fusion == CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION;
+    Tensor z(whole), dz(whole);
+    cudnnActivationDescriptor_t relu;
+    CHECK(cudnnCreateActivationDescriptor(&relu));
+    CHECK(cudnnSetActivationDescriptor(relu, CUDNN_ACTIVATION_RELU, CUDNN_PROPAGATE_NAN, 0));
+    l.blend.apply(l.y, [&](const Ints &at) {
+        double value = scale[at] * normal(at) + bias[at] + add * z[at];
+        return rectify ? fmax(value, 0) : value;
+    });
     CHECK(cudnnBatchNormalizationForwardTrainingEx(
-        handle, mode, CUDNN_BATCHNORM_OPS_BN, l.blend.alpha, l.blend.beta, BOTH_OF(l.x), nullptr,
-        nullptr, BOTH_OF(l.y), BOTH_OF(scale), bias.data, factor, mean.data, variance.data, epsilon,
-        saved_mean.data, inverse.data, nullptr, nullptr, 0, nullptr, 0));
+        handle, mode, fusion, l.blend.alpha, l.blend.beta, BOTH_OF(l.x), BOTH_OF(z), BOTH_OF(l.y),
+        BOTH_OF(scale), bias.data, factor, mean.data, variance.data, epsilon, saved_mean.data,
+        inverse.data, relu, nullptr, 0, nullptr, 0));
     for (Tensor *result : {&l.y, &mean, &variance, &saved_mean, &inverse})
         EXPECT_HOLDS(*result);
 
+    for (size_t i = 0; rectify && i < l.dy.values.size(); i++)
+        l.dy.values[i] *= l.y.values[i] > 0;
+    if (add)
+        l.blend.apply(dz, [&](const Ints &at) { return l.dy[at]; });
     Blend blend;
     Sums of_bias(sizes, whole, [&](const Ints &at) { return l.dy[at]; });
     Sums of_scale(sizes, whole, [&](const Ints &at) { return l.dy[at] * normal(at); });
@@ -269,13 +283,13 @@ static void batch_norm()
     });
     bool saved = pick(2);
     CHECK(cudnnBatchNormalizationBackwardEx(
-        handle, mode, CUDNN_BATCHNORM_OPS_BN, l.blend.alpha, l.blend.beta, blend.alpha, blend.beta,
-        BOTH_OF(l.x), nullptr, nullptr, BOTH_OF(l.dy), nullptr, nullptr, BOTH_OF(l.dx),
-        BOTH_OF(scale), nullptr, dscale.data, dbias.data, epsilon,
-        saved ? saved_mean.data.data : nullptr, saved ? inverse.data.data : nullptr, nullptr,
-        nullptr, 0, nullptr, 0));
-    for (Tensor *result : {&l.dx, &dscale, &dbias})
+        handle, mode, fusion, l.blend.alpha, l.blend.beta, blend.alpha, blend.beta, BOTH_OF(l.x),
+        BOTH_OF(l.y), BOTH_OF(l.dy), BOTH_OF(dz), BOTH_OF(l.dx), BOTH_OF(scale), bias.data,
+        dscale.data, dbias.data, epsilon, saved ? saved_mean.data.data : nullptr,
+        saved ? inverse.data.data : nullptr, relu, nullptr, 0, nullptr, 0));
+    for (Tensor *result : {&l.dx, &dz, &dscale, &dbias})
         EXPECT_HOLDS(*result);
+    CHECK(cudnnDestroyActivationDescriptor(relu));
 }
 
 int main(int argc, char **argv)

@@ -1,5 +1,5 @@
 /* Batch normalisation. A line is all the elements that share one scale and bias. */
-#include "libs/cudnn/tensor.h"
+#include "libs/cudnn/batch_norm.h"
 
 static unsigned batch_axes(cudnnBatchNormMode_t mode)
 {
@@ -54,12 +54,41 @@ cudnnStatus_t cudnnBatchNormalizationForwardInference(
                queue_batch_norm_inference);
 }
 
-cudnnStatus_t cudnnBatchNormalizationForwardTraining(
-    cudnnHandle_t handle, cudnnBatchNormMode_t mode, const void *alpha, const void *beta,
-    Tensor *x_desc, const void *x, Tensor *y_desc, void *y, Tensor *parameters_desc,
-    const void *scale, const void *bias, double factor, void *running_mean, void *running_variance,
-    double epsilon, void *saved_mean, void *saved_inverse_deviation)
+cudnnStatus_t batch_norm_check_fusion(const char *call, cudnnBatchNormOps_t fusion,
+                                      cudnnActivationDescriptor_t activation)
 {
+    REQUIRE(call, (unsigned)fusion <= CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION);
+    if (fusion == CUDNN_BATCHNORM_OPS_BN)
+        return CUDNN_STATUS_SUCCESS;
+    REQUIRE(call, activation);
+    SUPPORT(call, activation->mode == CUDNN_ACTIVATION_RELU, "a fused activation other than ReLU");
+    return CUDNN_STATUS_SUCCESS;
+}
+
+static cudnnStatus_t fuse(const char *call, cudnnBatchNormMode_t mode, cudnnBatchNormOps_t fusion,
+                          cudnnActivationDescriptor_t activation, const Tensor *x, Operand z,
+                          BatchNorm *norm)
+{
+    TRY(batch_norm_check_fusion(call, fusion, activation));
+    norm->rectify = fusion != CUDNN_BATCHNORM_OPS_BN;
+    norm->propagate_nans = norm->rectify && activation->nans;
+    if (fusion == CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION) {
+        TRY(tensor_check_like(call, z.tensor, z.data, x));
+        Walk walk = walk_as_stored(x, batch_axes(mode));
+        norm->z = walk_view(&walk, z.tensor, z.data);
+    }
+    return CUDNN_STATUS_SUCCESS;
+}
+
+cudnnStatus_t cudnnBatchNormalizationForwardTrainingEx(
+    cudnnHandle_t handle, cudnnBatchNormMode_t mode, cudnnBatchNormOps_t fusion, const void *alpha,
+    const void *beta, Tensor *x_desc, const void *x, Tensor *z_desc, const void *z, Tensor *y_desc,
+    void *y, Tensor *parameters_desc, const void *scale, const void *bias, double factor,
+    void *running_mean, void *running_variance, double epsilon, void *saved_mean,
+    void *saved_inverse_deviation, cudnnActivationDescriptor_t activation, void *workspace,
+    size_t workspace_size, void *reserve, size_t reserve_size)
+{
+    EXPECT((workspace || !workspace_size) && (reserve || !reserve_size));
     EXPECT(bias);
     Layer layer;
     TRY(layer_forward(__func__, &layer, batch_axes(mode), alpha, (Operand){x_desc, x}, beta,
@@ -72,22 +101,29 @@ cudnnStatus_t cudnnBatchNormalizationForwardTraining(
                       .running_variance = running_variance,
                       .saved_mean = saved_mean,
                       .saved_inverse_deviation = saved_inverse_deviation};
+    TRY(fuse(__func__, mode, fusion, activation, x_desc, (Operand){z_desc, z}, &norm));
     return run(__func__, handle, mode, x_desc, parameters_desc, &layer, norm,
                queue_batch_norm_training);
 }
 
-cudnnStatus_t cudnnBatchNormalizationBackward(
-    cudnnHandle_t handle, cudnnBatchNormMode_t mode, const void *data_alpha, const void *data_beta,
-    const void *parameter_alpha, const void *parameter_beta, Tensor *x_desc, const void *x,
-    Tensor *dy_desc, const void *dy, Tensor *dx_desc, void *dx, Tensor *parameters_desc,
-    const void *scale, void *scale_gradient, void *bias_gradient, double epsilon,
-    const void *saved_mean, const void *saved_inverse_deviation)
+cudnnStatus_t cudnnBatchNormalizationBackwardEx(
+    cudnnHandle_t handle, cudnnBatchNormMode_t mode, cudnnBatchNormOps_t fusion,
+    const void *data_alpha, const void *data_beta, const void *parameter_alpha,
+    const void *parameter_beta, Tensor *x_desc, const void *x, Tensor *y_desc, const void *y,
+    Tensor *dy_desc, const void *dy, Tensor *dz_desc, void *dz, Tensor *dx_desc, void *dx,
+    Tensor *parameters_desc, const void *scale, const void *bias, void *scale_gradient,
+    void *bias_gradient, double epsilon, const void *saved_mean,
+    const void *saved_inverse_deviation, cudnnActivationDescriptor_t activation, void *workspace,
+    size_t workspace_size, void *reserve, size_t reserve_size)
 {
+    EXPECT((workspace || !workspace_size) && (reserve || !reserve_size));
+    EXPECT(bias || fusion == CUDNN_BATCHNORM_OPS_BN);
     EXPECT(parameter_alpha && parameter_beta && scale_gradient && bias_gradient);
     Layer layer;
-    Operand input = {x_desc, x};
-    TRY(layer_backward(__func__, &layer, batch_axes(mode), data_alpha, input, input,
-                       (Operand){dy_desc, dy}, data_beta, (Operand){dx_desc, dx}));
+    Operand input = {x_desc, x}, output = {y_desc, y};
+    TRY(layer_backward(__func__, &layer, batch_axes(mode), data_alpha, input,
+                       fusion == CUDNN_BATCHNORM_OPS_BN ? input : output, (Operand){dy_desc, dy},
+                       data_beta, (Operand){dx_desc, dx}));
     BatchNorm norm = {.epsilon = scalar(epsilon),
                       .gradient_blend = blend_at(parameter_alpha, parameter_beta, x_desc->type),
                       .scale = scale,
@@ -95,6 +131,7 @@ cudnnStatus_t cudnnBatchNormalizationBackward(
                       .saved_inverse_deviation = (void *)saved_inverse_deviation,
                       .scale_gradient = scale_gradient,
                       .bias_gradient = bias_gradient};
+    TRY(fuse(__func__, mode, fusion, activation, x_desc, (Operand){dz_desc, dz}, &norm));
     return run(__func__, handle, mode, x_desc, parameters_desc, &layer, norm,
                queue_batch_norm_training);
 }

@@ -94,7 +94,9 @@ typedef struct {
     const void *scale, *bias;
     void *running_mean, *running_variance, *saved_mean, *saved_inverse_deviation;
     void *scale_gradient, *bias_gradient;
-    Axes axes; /* from a line to its number */
+    Axes axes;                    /* from a line to its number */
+    bool rectify, propagate_nans; /* training ends in ReLU, and going backward reads y */
+    View z;                       /* optional: what is added before that, or its gradient */
 } BatchNorm;
 void queue_batch_norm_inference(Steps *steps, const Layer *layer, const BatchNorm *norm);
 void queue_batch_norm_training(Steps *steps, const Layer *layer, const BatchNorm *norm);

@@ -62,7 +62,11 @@ template <class R> __global__ void batch_norm_forward(Layer layer, BatchNorm nor
     unsigned own = offset_of(norm.axes, team.line);
     R inverse = 1 / sqrt(batch.variance + number<R>(norm.epsilon));
     R gain = entry<R>(norm.scale, own) * inverse, bias = entry<R>(norm.bias, own);
-    team.each([&](unsigned i) { y.put(i, layer.blend, (x[i] - batch.mean) * gain + bias); });
+    Line<R> z(norm.z, team.line);
+    team.each([&](unsigned i) {
+        R value = (x[i] - batch.mean) * gain + bias + (norm.z.array.data ? z[i] : R(0));
+        y.put(i, layer.blend, norm.rectify ? larger(value, R(0), norm.propagate_nans) : value);
+    });
     if (team.leads() && norm.running_mean) {
         R factor = number<R>(norm.factor);
         R unbiased = batch.variance * count / fmax(count - 1, R(1));
@@ -78,7 +82,9 @@ template <class R> __global__ void batch_norm_forward(Layer layer, BatchNorm nor
 template <class R> __global__ void batch_norm_backward(Layer layer, BatchNorm norm, int width)
 {
     Team team(layer.lines, width);
-    Line<R> x(layer.x, team.line), dy(layer.dy, team.line), dx(layer.dx, team.line);
+    Line<R> x(layer.x, team.line), y(layer.y, team.line), dz(norm.z, team.line);
+    Line<R> dy(layer.dy, team.line), dx(layer.dx, team.line);
+    auto incoming = [&](unsigned i) { return !norm.rectify || y[i] > 0 ? dy[i] : R(0); };
     unsigned own = team.length ? offset_of(norm.axes, team.line) : 0;
     R count = layer.lines.length, mean, inverse;
     if (norm.saved_mean) {
@@ -89,12 +95,15 @@ template <class R> __global__ void batch_norm_backward(Layer layer, BatchNorm no
         mean = batch.mean;
         inverse = 1 / sqrt(batch.variance + number<R>(norm.epsilon));
     }
-    R of_bias = team.sum([&](unsigned i) { return dy[i]; });
-    R of_scale = team.sum([&](unsigned i) { return dy[i] * (x[i] - mean); }) * inverse;
+    R of_bias = team.sum(incoming);
+    R of_scale = team.sum([&](unsigned i) { return incoming(i) * (x[i] - mean); }) * inverse;
     R gain = entry<R>(norm.scale, own) * inverse;
     R shift = of_bias / count, slope = of_scale * inverse / count;
     team.each([&](unsigned i) {
-        dx.put(i, layer.blend, gain * (dy[i] - shift - (x[i] - mean) * slope));
+        R gradient = incoming(i);
+        dx.put(i, layer.blend, gain * (gradient - shift - (x[i] - mean) * slope));
+        if (norm.z.array.data)
+            dz.put(i, layer.blend, gradient);
     });
     if (team.leads()) {
         constexpr auto type = sizeof(R) == sizeof(double) ? CUDNN_DATA_DOUBLE : CUDNN_DATA_FLOAT;
