@@ -66,6 +66,13 @@ class Tinygrad(ClientTest):
         if not WRITES_PTX:
             self.assertIn("libnvrtc.so.13", [library.name for library in loaded_cuda_libraries()])
 
+    def test_product_on_tensor_cores(self):
+        # Small integers, whose products and sums are exact in half precision.
+        a, b = np.random.default_rng(1).integers(-4, 5, size=(2, 64, 64)).astype(np.float16)
+        with self.launches():
+            result = (Tensor(a) @ Tensor(b)).numpy()
+        np.testing.assert_array_equal(result, a @ b)
+
 
 if __name__ == "__main__":
     if not WRITES_PTX:

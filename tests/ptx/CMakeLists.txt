@@ -15,6 +15,9 @@ foreach(case IN LISTS cases)
         add_script_test(${name}.prebuilt prebuilt.sh "${case}")
     endif()
 endforeach()
+foreach(name tensor_cp_async tensor_gemm_pipelined tensor_ldmatrix tensor_mma_int_fp8)
+    add_script_test(${name}.ptx through_ptx.sh "${PROJECT_SOURCE_DIR}/tests/conformance/${name}.cu")
+endforeach()
 add_script_test(ptx_fat_binaries fat_binaries.sh)
 
 # The fuzzers need clang's libFuzzer, so they are built only on request: see docs/ptx.md.

@@ -6,6 +6,7 @@
 #include "compiler/ptx/ptx.h"
 #include "compiler/ptx/unpack.h"
 #include "compiler/stored.h"
+#include "compiler/tensor/slices.h"
 #include "image/fat_binary.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -32,16 +33,17 @@ static bool returns_nothing(LLVMTypeRef function_type)
     return LLVMGetTypeKind(LLVMGetReturnType(function_type)) == LLVMVoidTypeKind;
 }
 
-/* Turns the declaration into a function that calls the library's own, with the library's types. */
-static void define_adapter(Compilation *compilation, LLVMValueRef adapter, LLVMValueRef routine)
+/* Turns the declaration into a function that calls the routine of that name, as a `type`. */
+static void define_adapter(Compilation *compilation, LLVMValueRef adapter, LLVMTypeRef type,
+                           bool is_signed)
 {
-    LLVMTypeRef type = LLVMGlobalGetValueType(routine), declared = LLVMGlobalGetValueType(adapter);
-    unsigned count = LLVMCountParams(routine);
+    LLVMTypeRef declared = LLVMGlobalGetValueType(adapter);
+    const char *name = arena_string(compilation->scratch, ir_name(adapter));
+    unsigned count = LLVMCountParamTypes(type);
     if (LLVMCountParams(adapter) != count ||
         (returns_nothing(type) && !returns_nothing(declared))) {
         diagnose_error(compilation->diagnostics, NO_LOCATION,
-                       "PTX: the declaration of '%s' does not match the device library's",
-                       ir_name(routine));
+                       "PTX: the declaration of '%s' does not match the device library's", name);
         return;
     }
     ir_set_name(adapter, "adapter");
@@ -50,35 +52,55 @@ static void define_adapter(Compilation *compilation, LLVMValueRef adapter, LLVMV
     LLVMPositionBuilderAtEnd(compilation->builder,
                              LLVMAppendBasicBlockInContext(compilation->context, adapter, ""));
     LLVMValueRef *arguments = ARENA_NEW(compilation->scratch, LLVMValueRef, count);
+    LLVMTypeRef *types = ARENA_NEW(compilation->scratch, LLVMTypeRef, count);
+    LLVMGetParamTypes(type, types);
     for (unsigned i = 0; i < count; i++)
-        arguments[i] = reinterpret(compilation, adapter, LLVMGetParam(adapter, i),
-                                   LLVMTypeOf(LLVMGetParam(routine, i)), false);
+        arguments[i] = reinterpret(compilation, adapter, LLVMGetParam(adapter, i), types[i], false);
     LLVMValueRef result =
-        ir_call(compilation->builder, ir_name(routine), LLVMGetReturnType(type), arguments, count);
+        ir_call(compilation->builder, name, LLVMGetReturnType(type), arguments, count);
     if (returns_nothing(declared)) {
         LLVMBuildRetVoid(compilation->builder);
         return;
     }
-    static const char extension[] = "signext";
-    bool is_signed = LLVMGetEnumAttributeAtIndex(
-        routine, LLVMAttributeReturnIndex,
-        LLVMGetEnumAttributeKindForName(extension, sizeof extension - 1));
     LLVMBuildRet(compilation->builder,
                  reinterpret(compilation, adapter, result, LLVMGetReturnType(declared), is_signed));
 }
 
-/* PTX declares vprintf, __nv_sinf and the like with bare bits for parameters. */
+static bool returns_signed(LLVMValueRef routine)
+{
+    static const char extension[] = "signext";
+    return LLVMGetEnumAttributeAtIndex(
+        routine, LLVMAttributeReturnIndex,
+        LLVMGetEnumAttributeKindForName(extension, sizeof extension - 1));
+}
+
+/* The type of a routine that the compiler implements itself, where bare bits will not do. */
+static LLVMTypeRef built_in_type(Compilation *compilation, const char *name)
+{
+    Intrinsic intrinsic = intrinsic_named(name);
+    if (intrinsic < INTRINSIC_COPY_4 || intrinsic > INTRINSIC_COPY_16)
+        return matrix_routine_type(compilation, name);
+    LLVMTypeRef pointer = LLVMPointerTypeInContext(compilation->context, NVPTX_GENERIC);
+    return LLVMFunctionType(LLVMVoidTypeInContext(compilation->context),
+                            (LLVMTypeRef[]){pointer, pointer, compilation->i32}, 3, false);
+}
+
+/* PTX declares vprintf, __nv_sinf and the like with bare bits for parameters.
+ */
 static void adapt_library_calls(Compilation *compilation)
 {
     LLVMModuleRef library = library_open(compilation);
     if (!library)
         return;
     FOR_EACH_FUNCTION (function, compilation->module) {
-        bool is_from_text =
-            LLVMIsDeclaration(function) && !string_starts_with(ir_name(function), "llvm.");
-        LLVMValueRef routine = is_from_text ? library_find(library, ir_name(function)) : NULL;
-        if (routine && LLVMGlobalGetValueType(routine) != LLVMGlobalGetValueType(function))
-            define_adapter(compilation, function, routine);
+        const char *name = ir_name(function);
+        if (!LLVMIsDeclaration(function) || string_starts_with(name, "llvm."))
+            continue;
+        LLVMValueRef routine = library_find(library, name);
+        LLVMTypeRef type =
+            routine ? LLVMGlobalGetValueType(routine) : built_in_type(compilation, name);
+        if (type && type != LLVMGlobalGetValueType(function))
+            define_adapter(compilation, function, type, routine && returns_signed(routine));
     }
     LLVMDisposeModule(library);
 }

@@ -52,6 +52,25 @@ bool is_matrix_routine(const char *name)
            string_equals(name, TRANSPOSE_MATRIX);
 }
 
+LLVMTypeRef matrix_routine_type(Compilation *compilation, const char *name)
+{
+    if (!is_matrix_routine(name))
+        return NULL;
+    LLVMTypeRef word = compilation->i32;
+    if (string_equals(name, TRANSPOSE_MATRIX))
+        return LLVMFunctionType(word, &word, 1, false);
+    const Element *element = slice_named(name).a;
+    if (element) {
+        LLVMTypeRef sums = LLVMVectorType(element->integer ? word : compilation->f32, 2);
+        return LLVMFunctionType(sums, (LLVMTypeRef[]){word, word, sums}, 3, false);
+    }
+    LLVMTypeRef parameters[] = {LLVMPointerTypeInContext(compilation->context, NVPTX_SHARED), word,
+                                word};
+    return string_equals(name, STORE_MATRIX)
+               ? LLVMFunctionType(LLVMVoidTypeInContext(compilation->context), parameters, 3, false)
+               : LLVMFunctionType(word, parameters, 2, false);
+}
+
 bool is_matrix_product(LLVMValueRef value)
 {
     return string_starts_with(ir_callee_name(value), PRODUCT_PREFIX);

@@ -34,6 +34,8 @@ const Element *element_named(const char *name);
 Slice slice_of(LLVMValueRef value);
 /* Whether the compiler implements the function of this name itself. */
 bool is_matrix_routine(const char *name);
+/* Its function type, or NULL for any other name. */
+LLVMTypeRef matrix_routine_type(Compilation *compilation, const char *name);
 bool is_matrix_product(LLVMValueRef value);
 /* Why a product can never become matmul2d, or NULL. */
 const char *product_objection(LLVMValueRef product);
