@@ -46,7 +46,7 @@ typedef struct {
 } Queue;
 
 #ifndef __cplusplus
-/* Exported for libcublasLt alone. */
+/* Exported for libcublasLt and libcusolver alone. */
 #pragma GCC visibility push(default)
 
 Scalar blas_scalar(const void *address, cudaDataType type, bool on_device);
@@ -63,6 +63,9 @@ bool blas_scale_type(cublasComputeType_t compute, cudaDataType c, cudaDataType *
 void blas_multiply(Queue *queue, Operation operation);
 /* X(i, j) is A(i, j) B(i, j). D may be any operand that is viewed as D is. */
 void blas_combine(Queue *queue, Operation operation);
+/* Overwrites B (order x columns) with X, where A X = alpha B and A is a triangle. */
+void blas_solve(Queue *queue, int64_t order, int64_t columns, int64_t batches, Scalar alpha,
+                Matrix a, Matrix b);
 
 cublasStatus_t blas_status(cudaError_t error);
 /* The count of the current device's multiprocessors, or 0 if it cannot be used. */
@@ -86,10 +89,6 @@ void assign(Queue *queue, Scalar alpha, int64_t rows, int64_t columns, int64_t b
             Matrix d);
 /* A dense copy in acquired memory, for the caller to release. */
 Matrix duplicate(Queue *queue, int64_t rows, int64_t columns, int64_t batches, Matrix matrix);
-
-/* Overwrites B (order x columns) with X, where A X = alpha B and A is a triangle. */
-void solve_triangle(Queue *queue, int64_t order, int64_t columns, int64_t batches, Scalar alpha,
-                    Matrix a, Matrix b);
 #endif
 
 #endif

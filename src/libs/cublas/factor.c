@@ -55,8 +55,8 @@ static void solve_with_lu(Queue *queue, cublasOperation_t trans, Factors factors
     if (!factors.backwards)
         QUEUE_LAUNCH(queue, launch_pivoting, &factors);
     for (int i = 0; i < 2; i++)
-        solve_triangle(queue, factors.rows, factors.right_sides, factors.batches, blas_constant(1),
-                       steps[i], factors.b);
+        blas_solve(queue, factors.rows, factors.right_sides, factors.batches, blas_constant(1),
+                   steps[i], factors.b);
     if (factors.backwards)
         QUEUE_LAUNCH(queue, launch_pivoting, &factors);
 }
@@ -151,6 +151,6 @@ void gels(Call *call, cublasOperation_t trans, int m, int n, int nrhs, Matrix a,
         Factors factors = {m, n, batches, a, c, nrhs, .info = singular};
         QUEUE_LAUNCH(&call->queue, launch_qr, &factors);
         QUEUE_LAUNCH(&call->queue, launch_pivoting, &factors);
-        solve_triangle(&call->queue, n, nrhs, batches, blas_constant(1), upper_factor(a), c);
+        blas_solve(&call->queue, n, nrhs, batches, blas_constant(1), upper_factor(a), c);
     }
 }

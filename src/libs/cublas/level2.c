@@ -72,7 +72,7 @@ void trsv(Call *call, Storage storage, cublasFillMode_t uplo, cublasOperation_t 
           cublasDiagType_t diag, int64_t n, int64_t k, Matrix a, Matrix x)
 {
     if (take_triangular(call, storage, uplo, trans, diag, n, k, &a, &x))
-        solve_triangle(&call->queue, n, 1, 1, blas_constant(1), a, x);
+        blas_solve(&call->queue, n, 1, 1, blas_constant(1), a, x);
 }
 
 static void add_outer_product(Call *call, bool conjugate, int64_t m, int64_t n, Scalar factor,

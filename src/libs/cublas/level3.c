@@ -118,8 +118,8 @@ void trsm(Call *call, cublasSideMode_t side, cublasFillMode_t uplo, cublasOperat
     take_size(call, batches);
     bool right = side == CUBLAS_SIDE_RIGHT;
     if (!call->status)
-        solve_triangle(&call->queue, right ? n : m, right ? m : n, batches, factor,
-                       matrix_transpose_if(a, right), matrix_transpose_if(b, right));
+        blas_solve(&call->queue, right ? n : m, right ? m : n, batches, factor,
+                   matrix_transpose_if(a, right), matrix_transpose_if(b, right));
 }
 
 /* An operand of geam may be C itself, but only if it is laid out as C is. */

@@ -47,8 +47,8 @@ static void solve_in_halves(Queue *queue, Solve whole)
     solve_in_halves(queue, late);
 }
 
-void solve_triangle(Queue *queue, int64_t order, int64_t columns, int64_t batches, Scalar alpha,
-                    Matrix a, Matrix b)
+void blas_solve(Queue *queue, int64_t order, int64_t columns, int64_t batches, Scalar alpha,
+                Matrix a, Matrix b)
 {
     if (!order || !columns || !batches)
         return;
