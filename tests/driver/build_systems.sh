@@ -25,6 +25,19 @@ add_executable(app main.cpp squares.cu)
 target_link_libraries(app CUDA::cudart CUDA::cuda_driver)
 LISTS
 
+# With no C++ source, CMake links as CUDA, and takes the toolkit's folder for one of the system's.
+cp main.cpp main.cu
+echo '#include <cublas_v2.h>
+static cublasHandle_t handle;
+static int started = cublasCreate(&handle) ? (abort(), 0) : 1;' >>main.cu
+with_cmake cuda_alone <<'LISTS'
+set(CMAKE_CUDA_ARCHITECTURES native)
+project(squares CXX CUDA)
+find_package(CUDAToolkit 13 REQUIRED)
+add_executable(app main.cu squares.cu)
+target_link_libraries(app CUDA::cublas)
+LISTS
+
 cat >meson.build <<'MESON'
 project('squares', 'cpp', 'cuda')
 cuda = host_machine.system() == 'darwin' ? dependency('cudart') : dependency('cuda')
