@@ -54,7 +54,9 @@ static const char plain_round[] =
 static void simplify_loops(Compilation *compilation)
 {
     Arena *arena = compilation->scratch;
-    compilation_run_llvm(compilation, arena_format(arena, "function(%s,loop-simplify)", cfg_reducing_passes(arena, compilation->module)));
+    compilation_run_llvm(compilation,
+                         arena_format(arena, "function(%s,loop-simplify)",
+                                      cfg_reducing_passes(arena, compilation->module)));
 }
 
 /* From here on, no pass of LLVM's may bring back what has been lowered. */

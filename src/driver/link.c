@@ -171,7 +171,9 @@ bool link_program(Build *build, StringList objects, const char *output)
     /* CMake links by itself, with just the -L and -l words that it read from this line under -v.
      * It passes on a library's name that has a slash unchanged, and the linker ignores a -I. */
     if (build->options.verbose && !strchr(toolkit_root(), ','))
-        WORDS_ADD(arena, &command, "-I", arena_format(arena, "-l-Wl,-rpath,%s%s", toolkit_path(arena, "lib"), HOST_IS_APPLE ? "" : ",--disable-new-dtags"));
+        WORDS_ADD(arena, &command, "-I",
+                  arena_format(arena, "-l-Wl,-rpath,%s%s", toolkit_path(arena, "lib"),
+                               HOST_IS_APPLE ? "" : ",--disable-new-dtags"));
     return build_run(build, command);
 }
 

@@ -308,8 +308,10 @@ void schedule_lanes(Compilation *compilation)
     if (!might_wait(compilation))
         return;
     gather_allocas(compilation, compilation->kernel);
-    compilation_run_llvm_on(compilation, compilation->kernel,
-                            arena_format(compilation->scratch, "lower-switch,%s,loop-simplify,lcssa", cfg_reducing_passes(compilation->scratch, compilation->module)));
+    compilation_run_llvm_on(
+        compilation, compilation->kernel,
+        arena_format(compilation->scratch, "lower-switch,%s,loop-simplify,lcssa",
+                     cfg_reducing_passes(compilation->scratch, compilation->module)));
     ValueList instructions = ir_instructions(compilation->scratch, compilation->kernel);
     FOR_EACH (instruction, instructions)
         if (waits_for_lanes(*instruction))

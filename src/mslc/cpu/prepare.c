@@ -243,7 +243,9 @@ bool cpu_prepare(Backend *backend)
         ValueList instructions = ir_module_instructions(backend->arena, backend->module);
         FOR_EACH (instruction, instructions)
             simplify_instruction(backend, *instruction);
-        const char *passes = arena_format(backend->arena, "function(lower-switch,unreachableblockelim,%s,loop-simplify,lcssa)", cfg_reducing_passes(backend->arena, backend->module));
+        const char *passes = arena_format(
+            backend->arena, "function(lower-switch,unreachableblockelim,%s,loop-simplify,lcssa)",
+            cfg_reducing_passes(backend->arena, backend->module));
         if (!cpu_run_passes(backend, passes, NULL))
             return false;
     } while (mark_helpers(backend));

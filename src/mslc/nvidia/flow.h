@@ -7,7 +7,8 @@
 #include "support/map.h"
 
 /* Gives a function the form that flow_analyze requires. */
-#define FLOW_PASSES "function(lower-switch,break-crit-edges,fix-irreducible,loop-simplify,break-crit-edges,lcssa)"
+#define FLOW_PASSES \
+    "function(lower-switch,break-crit-edges,fix-irreducible,loop-simplify,break-crit-edges,lcssa)"
 
 typedef struct FlowBlock FlowBlock;
 typedef LIST(FlowBlock *) FlowBlocks;
