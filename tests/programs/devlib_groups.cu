@@ -30,26 +30,30 @@ __device__ int successor(int x)
     return x + 1;
 }
 
-#define EXPRESSIONS(X)                                                                             \
-    X(sum_through_memory(block, cells, v))                                                         \
-    X(sum_through_memory(cg::tiled_partition(block, 16), cells + rank / 16 * 16, v))               \
-    X(cg::this_thread().size() + block.dim_threads().y + cg::this_grid().num_blocks())             \
-    X(wide.meta_group_size() * 10 + wide.meta_group_rank())                                        \
-    X(wide.shfl(v, 77))                                                                            \
-    X(wide.any(v > 1005) + 2 * wide.all(v > 6))                                                    \
-    X(cg::reduce(wide, v * 0.5, cg::plus<double>()))                                               \
-    X(cg::inclusive_scan(wide, v))                                                                 \
-    X(cg::exclusive_scan(wide, v, cg::greater<int>()))                                             \
-    X(cg::reduce(cg::tiled_partition<64>(wide), v, cg::less<int>()))                               \
-    X(tile.shfl_up(Triple{v, -v, short(rank)}, 3).third) X(tile.match_all(rank / 24, same) + same) \
-        X(tile.match_any(v % 3 * 0.5)) X(cg::reduce(tile, v, [](int a, int b) { return a | b; }))  \
-            X(sparse.shfl_down(v, 2)) X(sparse.shfl_up(v, 1)) X(sparse.ballot(v % 2))              \
-                X(sparse.match_any(v % 4)) X(sparse.meta_group_size() * 10 +                       \
-                                             sparse.meta_group_rank())                             \
-                    X(cg::exclusive_scan(sparse, v))                                               \
-                        X(part.size() * 100 + part.meta_group_rank() * 10 + part.thread_rank())    \
-                            X(cg::reduce(part, v, cg::bit_and<int>()))                             \
-                                X(cg::invoke_one_broadcast(tile, successor, rank / 16))
+#define EXPRESSIONS(X)                                                                 \
+    X(sum_through_memory(block, cells, v))                                             \
+    X(sum_through_memory(cg::tiled_partition(block, 16), cells + rank / 16 * 16, v))   \
+    X(cg::this_thread().size() + block.dim_threads().y + cg::this_grid().num_blocks()) \
+    X(wide.meta_group_size() * 10 + wide.meta_group_rank())                            \
+    X(wide.shfl(v, 77))                                                                \
+    X(wide.any(v > 1005) + 2 * wide.all(v > 6))                                        \
+    X(cg::reduce(wide, v * 0.5, cg::plus<double>()))                                   \
+    X(cg::inclusive_scan(wide, v))                                                     \
+    X(cg::exclusive_scan(wide, v, cg::greater<int>()))                                 \
+    X(cg::reduce(cg::tiled_partition<64>(wide), v, cg::less<int>()))                   \
+    X(tile.shfl_up(Triple{v, -v, short(rank)}, 3).third)                               \
+    X(tile.match_all(rank / 24, same) + same)                                          \
+    X(tile.match_any(v % 3 * 0.5))                                                     \
+    X(cg::reduce(tile, v, [](int a, int b) { return a | b; }))                         \
+    X(sparse.shfl_down(v, 2))                                                          \
+    X(sparse.shfl_up(v, 1))                                                            \
+    X(sparse.ballot(v % 2))                                                            \
+    X(sparse.match_any(v % 4))                                                         \
+    X(sparse.meta_group_size() * 10 + sparse.meta_group_rank())                        \
+    X(cg::exclusive_scan(sparse, v))                                                   \
+    X(part.size() * 100 + part.meta_group_rank() * 10 + part.thread_rank())            \
+    X(cg::reduce(part, v, cg::bit_and<int>()))                                         \
+    X(cg::invoke_one_broadcast(tile, successor, rank / 16))
 
 __global__ void evaluate(const int *in, unsigned *sums)
 {

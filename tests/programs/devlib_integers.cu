@@ -14,16 +14,16 @@ constexpr int Count = 4096;
     X(name##_u32(a, b, c))   \
     X(name##_s16x2(a, b, c)) \
     X(name##_u16x2(a, b, c)) X(name##_s32_relu(a, b, c)) X(name##_s16x2_relu(a, b, c))
-#define EXTREMES(X, op)                                                                     \
-    THREE(X, __vi##op##3)                                                                   \
-    THREE(X, __viadd##op)                                                                   \
-    X(__vi##op##_s32_relu(a, b))                                                            \
-    X(__vi##op##_s16x2_relu(a, b))                                                          \
-    X(__vib##op##_s32(a, b, &p))                                                            \
-    X(p)                                                                                    \
-    X(__vib##op##_u32(a, b, &p))                                                            \
-    X(p) X(__vib##op##_s16x2(a, b, &p, &q)) X(2 * p + q) X(__vib##op##_u16x2(a, b, &p, &q)) \
-        X(2 * p + q)
+#define EXTREMES(X, op)            \
+    THREE(X, __vi##op##3)          \
+    THREE(X, __viadd##op)          \
+    X(__vi##op##_s32_relu(a, b))   \
+    X(__vi##op##_s16x2_relu(a, b)) \
+    X(__vib##op##_s32(a, b, &p))   \
+    X(p)                           \
+    X(__vib##op##_u32(a, b, &p))   \
+    X(p)                           \
+    X(__vib##op##_s16x2(a, b, &p, &q)) X(2 * p + q) X(__vib##op##_u16x2(a, b, &p, &q)) X(2 * p + q)
 // Each is printed as it is written.
 // clang-format off
 #define EXPRESSIONS(X) \
