@@ -9,379 +9,59 @@
 // The sources are a, b and c (32 bits), x, y and z (their low halves), A, B and C (64 bits), i and
 // j (below 80) and the predicate t. The results are r (32 bits), h (16), R (64) and the predicates
 // p, q.
-#define ON_INTEGERS(X)                                                          \
-    X(Bits, "sub.sat.s32 r, a, b; add.s16 h, x, y; sub.u64 R, A, B;")           \
-    X(Bits, "add.s16x2 r, a, b;")                                               \
-    X(Bits, "min.u16x2 r, a, b;")                                               \
-    X(Bits, "max.relu.s16x2 r, a, b;")                                          \
-    X(Bits, "min.relu.s32 r, a, b; max.u16 h, x, y; min.s64 R, A, "             \
-            "B;")                                                               \
-    X(Bits, "mul.wide.s16 r, x, y; mul.hi.s16 h, x, y; "                        \
-            "mul.hi.s64 R, A, B;")                                              \
-    X(Bits, "mad24.hi.s32 r, a, "                                               \
-            "b, c;")                                                            \
-    X(Bits, "mad24.hi."                                                         \
-            "sat.s32 "                                                          \
-            "r, a, b, "                                                         \
-            "c;")                                                               \
-    X(Bits, "mad24.lo.u32 r, a, b, c;")                                         \
-    X(Bits, "add.u32 i, i, 1; div.s32 r, a, i; "                                \
-            "cvt.u64.u32 B, i; rem.s64 R, A, B;")                               \
-    X(Bits, "abs.s32 r, a; neg.s16 h, x; sad.s64 R, A, B, C;")                  \
-    X(Bits, "dp4a.u32.s32 r, "                                                  \
-            "a, b, c;")                                                         \
-    X(Bits, "dp2a.lo.s32.u32 r, a, b, c;")                                      \
-    X(Bits, "add.cc.u32 r, a, b; "                                              \
-            "subc.u32 r, c, "                                                   \
-            "0;")                                                               \
-    X(Bits, "sub.cc.u32 r, a, b; addc.u32 r, c, 0;")                            \
-    X(Bits, "sub.cc.s64 R, A, B; "                                              \
-            "subc.cc.s64 R, B, C; subc.u32 "                                    \
-            "r, 0, 0;")                                                         \
-    X(Bits, "mad.lo.cc.u64 R, "                                                 \
-            "A, B, C; "                                                         \
-            "madc.hi.cc.s64 "                                                   \
-            "R, A, B, C; "                                                      \
-            "addc.u32 r, 0, "                                                   \
-            "0;")                                                               \
-    X(Bits, "cnot.b32 "                                                         \
-            "r, a; "                                                            \
-            "not.b16 "                                                          \
-            "h, x; "                                                            \
-            "brev.b64 "                                                         \
-            "R, A;")                                                            \
-    X(Bits, "popc.b64 r, A;")                                                   \
-    X(Bits, "clz.b64 r, A;")                                                    \
-    X(Bits, "bfind.s64 r, A;")                                                  \
-    X(Bits, "bfind.shiftamt.s32 r, a;")                                         \
-    X(Bits, "lop3.b32 r, a, b, c, (0xf0 & 0xcc) | ~0xaa & "                     \
-            "255;")                                                             \
-    X(Bits, "lop3.and.b32 r|p, a, b, c, "                                       \
-            "0x80, t;")                                                         \
-    X(Bits, "shl.b16 h, x, "                                                    \
-            "i; shl.b64 R, "                                                    \
-            "A, i; shr.b32 "                                                    \
-            "r, a, b;")                                                         \
-    X(Bits, "shr.s16 h, x, i; shr.s64 R, "                                      \
-            "A, i; shr.s32 r, a, b;")                                           \
-    X(Bits, "bfe.s32 r, a, i, j; bfe.s64 R, A, i, j;")                          \
-    X(Bits, "bfe.u32 r, a, b, c; "                                              \
-            "bfe.u64 R, A, i, j;")                                              \
-    X(Bits, "bfi.b32 r, a, b, i, j; bfi.b64 R, A, "                             \
-            "B, i, j;")                                                         \
-    X(Bits, "bmsk.wrap.b32 r, i, j;")                                           \
-    X(Bits, "bmsk.clamp.b32 r, i, j;")                                          \
-    X(Bits, "szext.wrap."                                                       \
-            "s32 r, a, "                                                        \
-            "i;")                                                               \
-    X(Bits, "szext.clamp.s32 r, a, i;")                                         \
-    X(Bits, "szext.clamp.u32 r, a, "                                            \
-            "i;")                                                               \
-    X(Bits, "prmt.b32."                                                         \
-            "ecr r, a, "                                                        \
-            "b, c;")                                                            \
-    X(Bits, "prmt.b32.rc16 r, a, b, c;")                                        \
-    X(Bits, "prmt.b32.b4e r, a, "                                               \
-            "b, c;")                                                            \
-    X(Bits, "prmt.b32.f4e r, a, b, c;")                                         \
-    X(Bits, "prmt.b32.ecl r, a, "                                               \
-            "b, c;")                                                            \
-    X(Bits, "and.b32 i, i, 31; and.b32 j, j, 7; sub.s32 j, j, 3; "              \
-            "fns.b32 r, a, i, j;")                                              \
-    X(Bits, "setp.le.xor.s64 p|q, A, B, "                                       \
-            "!t;")                                                              \
-    X(Bits, "set.hs.or.u32.u16 "                                                \
-            "r, x, y, t;")                                                      \
-    X(Bits, "set.lt.f32.s32 r, a, b; slct.b64.s32 R, A, B, "                    \
-            "c;")                                                               \
-    X(Bits, "cvt.sat.u16.s64 h, A; cvt.sat.s32.u64 r, A; "                      \
-            "cvt.sat.u64.s32 R, a;")                                            \
-    X(Bits, "cvt.sat.s16.u16 h, x; "                                            \
-            "cvt.s8.s32 r, a; cvt.u64.s16 "                                     \
-            "R, x;")                                                            \
-    X(Bits, "cvt.pack.sat.u16."                                                 \
-            "s32 r, a, b;")                                                     \
-    X(Bits, "cvt.pack.sat.s8.s32."                                              \
-            "b32 r, a, b, c;")                                                  \
-    X(Bits, "cvt.pack.sat.u4.s32.b32 r, a, b, c;")                              \
-    X(Bits, "cvt"                                                               \
-            ".pa"                                                               \
-            "ck."                                                               \
-            "sat"                                                               \
-            ".s2"                                                               \
-            ".s3"                                                               \
-            "2."                                                                \
-            "b32"                                                               \
-            " r,"                                                               \
-            " a,"                                                               \
-            " b,"                                                               \
-            " c"                                                                \
-            ";")                                                                \
-    X(Bits, "cvt.rp.f32.s64 r, A; cvt.rm.f64.u64 "                              \
-            "R, A; "                                                            \
-            "cvt.rz.f16.s32 h, a;")                                             \
-    X(Bits, "cvt.rn.f32.u64 r, A; cvt.rz.f64.s32 "                              \
-            "R, "                                                               \
-            "a; cvt.rn.bf16.s64 h, A;")                                         \
-    X(Bits, "cvt."                                                              \
-            "rn."                                                               \
-            "sat."                                                              \
-            "f32."                                                              \
-            "s32 "                                                              \
-            "r, a; "                                                            \
-            "cvt."                                                              \
-            "rp."                                                               \
-            "f16."                                                              \
-            "u16 "                                                              \
-            "h, "                                                               \
-            "x;")                                                               \
-    X(Bits, "mov.b64 R, {x, y, z, x}; mov.b64 "                                 \
-            "{_, r}, A;")                                                       \
-    X(Half, "cvt.rn.f16x2."                                                     \
-            "e4m3x2 r, x;")                                                     \
-    X(Half, "cvt."                                                              \
-            "rn."                                                               \
-            "relu."                                                             \
-            "f16x2."                                                            \
-            "e5m2x2"                                                            \
-            " r, "                                                              \
-            "x;")                                                               \
-    X(Bits, "vadd.s32.u32.s32.sat r, "                                          \
-            "a.b1, "                                                            \
-            "b.h1;")                                                            \
-    X(Bits, "vsub.u32.s32."                                                     \
-            "s32.sat "                                                          \
-            "r, a, b;")                                                         \
-    X(Bits, "v"                                                                 \
-            "a"                                                                 \
-            "b"                                                                 \
-            "s"                                                                 \
-            "d"                                                                 \
-            "i"                                                                 \
-            "f"                                                                 \
-            "f"                                                                 \
-            "."                                                                 \
-            "s"                                                                 \
-            "3"                                                                 \
-            "2"                                                                 \
-            "."                                                                 \
-            "s"                                                                 \
-            "3"                                                                 \
-            "2"                                                                 \
-            "."                                                                 \
-            "s"                                                                 \
-            "3"                                                                 \
-            "2"                                                                 \
-            "."                                                                 \
-            "a"                                                                 \
-            "d"                                                                 \
-            "d"                                                                 \
-            " "                                                                 \
-            "r"                                                                 \
-            ","                                                                 \
-            " "                                                                 \
-            "a"                                                                 \
-            "."                                                                 \
-            "h"                                                                 \
-            "0"                                                                 \
-            ","                                                                 \
-            " "                                                                 \
-            "b"                                                                 \
-            "."                                                                 \
-            "b"                                                                 \
-            "3"                                                                 \
-            ","                                                                 \
-            " "                                                                 \
-            "c"                                                                 \
-            ";")                                                                \
-    X(Bits, "vmin.s32.s32.u32.max "                                             \
-            "r, a.h1, "                                                         \
-            "b.b0, c;")                                                         \
-    X(Bits, "vmax."                                                             \
-            "u32."                                                              \
-            "u32."                                                              \
-            "u32 "                                                              \
-            "r.b2, "                                                            \
-            "a.b0, "                                                            \
-            "b.b1, "                                                            \
-            "c;")                                                               \
-    X(Bits, "vshl."                                                             \
-            "u32."                                                              \
-            "u32."                                                              \
-            "u32."                                                              \
-            "clamp"                                                             \
-            ".add "                                                             \
-            "r, "                                                               \
-            "a, "                                                               \
-            "i, "                                                               \
-            "c;")                                                               \
-    X(Bits, "vshr."                                                             \
-            "s32."                                                              \
-            "s32."                                                              \
-            "u32."                                                              \
-            "wrap "                                                             \
-            "r, a, "                                                            \
-            "i;")                                                               \
-    X(Bits, "vs"                                                                \
-            "et"                                                                \
-            ".s"                                                                \
-            "32"                                                                \
-            "."                                                                 \
-            "u3"                                                                \
-            "2."                                                                \
-            "lt"                                                                \
-            "."                                                                 \
-            "ad"                                                                \
-            "d "                                                                \
-            "r,"                                                                \
-            " a"                                                                \
-            ", "                                                                \
-            "b."                                                                \
-            "h0"                                                                \
-            ", "                                                                \
-            "c"                                                                 \
-            ";")                                                                \
-    X(Bits, "vmad."                                                             \
-            "s32."                                                              \
-            "s32."                                                              \
-            "s32."                                                              \
-            "sat "                                                              \
-            "r, "                                                               \
-            "-a.h0,"                                                            \
-            " b.h1,"                                                            \
-            " c;")                                                              \
-    X(Bits, "vmad."                                                             \
-            "u32."                                                              \
-            "u32."                                                              \
-            "u32.po "                                                           \
-            "r, "                                                               \
-            "a.b1, "                                                            \
-            "b.b2, "                                                            \
-            "c;")                                                               \
-    X(Bits, "v"                                                                 \
-            "a"                                                                 \
-            "b"                                                                 \
-            "s"                                                                 \
-            "d"                                                                 \
-            "i"                                                                 \
-            "f"                                                                 \
-            "f"                                                                 \
-            "4"                                                                 \
-            "."                                                                 \
-            "u"                                                                 \
-            "3"                                                                 \
-            "2"                                                                 \
-            "."                                                                 \
-            "u"                                                                 \
-            "3"                                                                 \
-            "2"                                                                 \
-            "."                                                                 \
-            "u"                                                                 \
-            "3"                                                                 \
-            "2"                                                                 \
-            "."                                                                 \
-            "a"                                                                 \
-            "d"                                                                 \
-            "d"                                                                 \
-            " "                                                                 \
-            "r"                                                                 \
-            ","                                                                 \
-            " "                                                                 \
-            "a"                                                                 \
-            ","                                                                 \
-            " "                                                                 \
-            "b"                                                                 \
-            ","                                                                 \
-            " "                                                                 \
-            "c"                                                                 \
-            ";")                                                                \
-    X(Bits, "va"                                                                \
-            "dd"                                                                \
-            "4."                                                                \
-            "s3"                                                                \
-            "2."                                                                \
-            "s3"                                                                \
-            "2."                                                                \
-            "s3"                                                                \
-            "2."                                                                \
-            "sa"                                                                \
-            "t "                                                                \
-            "r,"                                                                \
-            " a"                                                                \
-            ", "                                                                \
-            "b,"                                                                \
-            " c"                                                                \
-            ";")                                                                \
-    X(Bits, "vsub4."                                                            \
-            "u32."                                                              \
-            "u32."                                                              \
-            "s32."                                                              \
-            "sat "                                                              \
-            "r.b20, "                                                           \
-            "a."                                                                \
-            "b0145, "                                                           \
-            "b."                                                                \
-            "b7711, "                                                           \
-            "c;")                                                               \
-    X(Bits, "vavrg4.s32."                                                       \
-            "s32.s32 "                                                          \
-            "r, a, b, c;") X(Bits, "vset4.s32."                                 \
-                                   "s32.ge "                                    \
-                                   "r, a, b, "                                  \
-                                   "c;") X(Bits, "vm"                           \
-                                                 "in"                           \
-                                                 "2."                           \
-                                                 "s3"                           \
-                                                 "2."                           \
-                                                 "s3"                           \
-                                                 "2."                           \
-                                                 "s3"                           \
-                                                 "2 "                           \
-                                                 "r."                           \
-                                                 "h1"                           \
-                                                 ", "                           \
-                                                 "a."                           \
-                                                 "h0"                           \
-                                                 "2,"                           \
-                                                 " b"                           \
-                                                 ", "                           \
-                                                 "c"                            \
-                                                 ";") X(Bits, "vm"              \
-                                                              "ax"              \
-                                                              "2."              \
-                                                              "u3"              \
-                                                              "2."              \
-                                                              "u3"              \
-                                                              "2."              \
-                                                              "u3"              \
-                                                              "2."              \
-                                                              "ad"              \
-                                                              "d "              \
-                                                              "r,"              \
-                                                              " a"              \
-                                                              ", "              \
-                                                              "b."              \
-                                                              "h3"              \
-                                                              "1,"              \
-                                                              " c"              \
-                                                              ";") X(Bits, "vs" \
-                                                                           "et" \
-                                                                           "2." \
-                                                                           "u3" \
-                                                                           "2." \
-                                                                           "u3" \
-                                                                           "2." \
-                                                                           "ne" \
-                                                                           "."  \
-                                                                           "ad" \
-                                                                           "d " \
-                                                                           "r," \
-                                                                           " a" \
-                                                                           ", " \
-                                                                           "b," \
-                                                                           " c" \
-                                                                           ";")
-
+// clang-format off
+#define ON_INTEGERS(X) \
+    X(Bits, "sub.sat.s32 r, a, b; add.s16 h, x, y; sub.u64 R, A, B;") \
+    X(Bits, "add.s16x2 r, a, b;") X(Bits, "min.u16x2 r, a, b;") X(Bits, "max.relu.s16x2 r, a, b;") \
+    X(Bits, "min.relu.s32 r, a, b; max.u16 h, x, y; min.s64 R, A, B;") \
+    X(Bits, "mul.wide.s16 r, x, y; mul.hi.s16 h, x, y; mul.hi.s64 R, A, B;") \
+    X(Bits, "mad24.hi.s32 r, a, b, c;") X(Bits, "mad24.hi.sat.s32 r, a, b, c;") \
+    X(Bits, "mad24.lo.u32 r, a, b, c;") \
+    X(Bits, "add.u32 i, i, 1; div.s32 r, a, i; cvt.u64.u32 B, i; rem.s64 R, A, B;") \
+    X(Bits, "abs.s32 r, a; neg.s16 h, x; sad.s64 R, A, B, C;") X(Bits, "dp4a.u32.s32 r, a, b, c;") \
+    X(Bits, "dp2a.lo.s32.u32 r, a, b, c;") X(Bits, "add.cc.u32 r, a, b; subc.u32 r, c, 0;") \
+    X(Bits, "sub.cc.u32 r, a, b; addc.u32 r, c, 0;") \
+    X(Bits, "sub.cc.s64 R, A, B; subc.cc.s64 R, B, C; subc.u32 r, 0, 0;") \
+    X(Bits, "mad.lo.cc.u64 R, A, B, C; madc.hi.cc.s64 R, A, B, C; addc.u32 r, 0, 0;") \
+    X(Bits, "cnot.b32 r, a; not.b16 h, x; brev.b64 R, A;") X(Bits, "popc.b64 r, A;") \
+    X(Bits, "clz.b64 r, A;") X(Bits, "bfind.s64 r, A;") X(Bits, "bfind.shiftamt.s32 r, a;") \
+    X(Bits, "lop3.b32 r, a, b, c, (0xf0 & 0xcc) | ~0xaa & 255;") \
+    X(Bits, "lop3.and.b32 r|p, a, b, c, 0x80, t;") \
+    X(Bits, "shl.b16 h, x, i; shl.b64 R, A, i; shr.b32 r, a, b;") \
+    X(Bits, "shr.s16 h, x, i; shr.s64 R, A, i; shr.s32 r, a, b;") \
+    X(Bits, "bfe.s32 r, a, i, j; bfe.s64 R, A, i, j;") \
+    X(Bits, "bfe.u32 r, a, b, c; bfe.u64 R, A, i, j;") \
+    X(Bits, "bfi.b32 r, a, b, i, j; bfi.b64 R, A, B, i, j;") X(Bits, "bmsk.wrap.b32 r, i, j;") \
+    X(Bits, "bmsk.clamp.b32 r, i, j;") X(Bits, "szext.wrap.s32 r, a, i;") \
+    X(Bits, "szext.clamp.s32 r, a, i;") X(Bits, "szext.clamp.u32 r, a, i;") \
+    X(Bits, "prmt.b32.ecr r, a, b, c;") X(Bits, "prmt.b32.rc16 r, a, b, c;") \
+    X(Bits, "prmt.b32.b4e r, a, b, c;") X(Bits, "prmt.b32.f4e r, a, b, c;") \
+    X(Bits, "prmt.b32.ecl r, a, b, c;") \
+    X(Bits, "and.b32 i, i, 31; and.b32 j, j, 7; sub.s32 j, j, 3; fns.b32 r, a, i, j;") \
+    X(Bits, "setp.le.xor.s64 p|q, A, B, !t;") X(Bits, "set.hs.or.u32.u16 r, x, y, t;") \
+    X(Bits, "set.lt.f32.s32 r, a, b; slct.b64.s32 R, A, B, c;") \
+    X(Bits, "cvt.sat.u16.s64 h, A; cvt.sat.s32.u64 r, A; cvt.sat.u64.s32 R, a;") \
+    X(Bits, "cvt.sat.s16.u16 h, x; cvt.s8.s32 r, a; cvt.u64.s16 R, x;") \
+    X(Bits, "cvt.pack.sat.u16.s32 r, a, b;") X(Bits, "cvt.pack.sat.s8.s32.b32 r, a, b, c;") \
+    X(Bits, "cvt.pack.sat.u4.s32.b32 r, a, b, c;") X(Bits, "cvt.pack.sat.s2.s32.b32 r, a, b, c;") \
+    X(Bits, "cvt.rp.f32.s64 r, A; cvt.rm.f64.u64 R, A; cvt.rz.f16.s32 h, a;") \
+    X(Bits, "cvt.rn.f32.u64 r, A; cvt.rz.f64.s32 R, a; cvt.rn.bf16.s64 h, A;") \
+    X(Bits, "cvt.rn.sat.f32.s32 r, a; cvt.rp.f16.u16 h, x;") \
+    X(Bits, "mov.b64 R, {x, y, z, x}; mov.b64 {_, r}, A;") X(Half, "cvt.rn.f16x2.e4m3x2 r, x;") \
+    X(Half, "cvt.rn.relu.f16x2.e5m2x2 r, x;") X(Bits, "vadd.s32.u32.s32.sat r, a.b1, b.h1;") \
+    X(Bits, "vsub.u32.s32.s32.sat r, a, b;") X(Bits, "vabsdiff.s32.s32.s32.add r, a.h0, b.b3, c;") \
+    X(Bits, "vmin.s32.s32.u32.max r, a.h1, b.b0, c;") \
+    X(Bits, "vmax.u32.u32.u32 r.b2, a.b0, b.b1, c;") \
+    X(Bits, "vshl.u32.u32.u32.clamp.add r, a, i, c;") X(Bits, "vshr.s32.s32.u32.wrap r, a, i;") \
+    X(Bits, "vset.s32.u32.lt.add r, a, b.h0, c;") \
+    X(Bits, "vmad.s32.s32.s32.sat r, -a.h0, b.h1, c;") \
+    X(Bits, "vmad.u32.u32.u32.po r, a.b1, b.b2, c;") \
+    X(Bits, "vabsdiff4.u32.u32.u32.add r, a, b, c;") X(Bits, "vadd4.s32.s32.s32.sat r, a, b, c;") \
+    X(Bits, "vsub4.u32.u32.s32.sat r.b20, a.b0145, b.b7711, c;") \
+    X(Bits, "vavrg4.s32.s32.s32 r, a, b, c;") X(Bits, "vset4.s32.s32.ge r, a, b, c;") \
+    X(Bits, "vmin2.s32.s32.s32 r.h1, a.h02, b, c;") \
+    X(Bits, "vmax2.u32.u32.u32.add r, a, b.h31, c;") X(Bits, "vset2.u32.u32.ne.add r, a, b, c;")
+// clang-format on
 #define ON_FLOATS(X)                                                             \
     X(Float, "add.rz.f32 r, a, b;")                                              \
     X(Float, "sub.rm.f32 r, a, b;")                                              \
