@@ -8,7 +8,9 @@
 #include <errno.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
+#include <pthread.h>
 #include <string.h>
 
 #define TRIPLE "nvptx64-nvidia-cuda"
@@ -133,8 +135,17 @@ static void configure_functions(Arena *arena, const MslcKernel *kernel, bool ren
     }
 }
 
+/* LLVM unrolls little for NVPTX and leaves the rest to the assembler, which does not take it up. */
+static void unroll_further(void)
+{
+    const char *const words[] = {"cupel", "-unroll-partial-threshold=300"};
+    LLVMParseCommandLineOptions(COUNT_OF(words), words, "");
+}
+
 static LLVMTargetMachineRef create_machine(const char *processor, Diagnostics *diagnostics)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, unroll_further);
     LLVMInitializeNVPTXTargetInfo();
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
