@@ -39,6 +39,14 @@ static void add_typename_keyword(Tokens *tokens, Token *place, const char *messa
 }
 
 /* Without -rdc, nvcc gives such a variable storage of its own. */
+/* For the C library's declaration of a function that CCCL has declared for both sides. */
+static void declare_for_both_sides(Tokens *tokens, Token *place, const char *message)
+{
+    (void)message;
+    if (place->in_system_header && !place->before)
+        edit_prepend(tokens, place, "__attribute__((host, device)) ");
+}
+
 static void drop_extern(Tokens *tokens, Token *place, const char *message)
 {
     (void)message;
@@ -160,6 +168,7 @@ static const struct {
     {"reference to overloaded function could not be resolved", call_member_template},
     {"missing 'typename' prior to dependent type", add_typename_keyword},
     {"must be a type; did you forget 'typename'?", add_typename_keyword},
+    {"cannot overload __host__ __device__ function '", declare_for_both_sides},
     {"cannot be 'extern'", drop_extern},
     {"are not allowed on non-static local variables", drop_device_from_shared},
     {"initialization is not supported for __shared__ variables", leave_unconstructed},
