@@ -1,5 +1,7 @@
 #include "driver/bitcode.h"
 
+#include "compiler/ir.h"
+
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <string.h>
@@ -49,6 +51,29 @@ bool bitcode_join_statics(Arena *arena, Bytes *device, Diagnostics *diagnostics)
             LLVMReplaceAllUsesWith(old, LLVMConstPointerCast(global, LLVMTypeOf(old)));
             LLVMDeleteGlobal(old);
         }
+    }
+    *device = bitcode_close(arena, module);
+    return true;
+}
+
+bool bitcode_expose_statics(Arena *arena, Bytes *device, Diagnostics *diagnostics)
+{
+    LLVMModuleRef module = bitcode_open(*device, diagnostics);
+    if (!module)
+        return false;
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+         global = LLVMGetNextGlobal(global)) {
+        unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(global));
+        if (strncmp(bitcode_name(global), "_ZL", strlen("_ZL")) != 0 || LLVMIsDeclaration(global) ||
+            (space != NVPTX_GLOBAL && space != NVPTX_CONSTANT) ||
+            (LLVMIsGlobalConstant(global) && !LLVMIsNull(LLVMGetInitializer(global))))
+            continue;
+        const char *length = bitcode_name(global) + strlen("_ZL");
+        const char *plain = arena_string(arena, length + strspn(length, "0123456789"));
+        LLVMSetValueName2(global, plain, strlen(plain));
+        LLVMSetLinkage(global, LLVMExternalLinkage);
+        LLVMSetGlobalConstant(global, false);
+        LLVMSetExternallyInitialized(global, true);
     }
     *device = bitcode_close(arena, module);
     return true;

@@ -1,5 +1,6 @@
 #include "driver/front_end.h"
 
+#include "driver/bitcode.h"
 #include "driver/dependencies.h"
 #include "driver/mend/mend.h"
 #include "driver/messages.h"
@@ -203,12 +204,22 @@ static bool report_passes(Build *build, Source *source, const Pass *passes, size
     return true;
 }
 
+static bool expose_statics(Build *build, Bytes *device)
+{
+    Diagnostics diagnostics = {.text.arena = build->arena};
+    bool exposed = build->options.dry_run || build->unit.relocatable ||
+                   bitcode_expose_statics(build->arena, device, &diagnostics);
+    report_diagnostics(&diagnostics);
+    return exposed;
+}
+
 static bool collect(Build *build, Source *source, const Pass *passes, Bytes *device, Bytes *host)
 {
     return report_passes(build, source, passes, host ? SIDE_COUNT : 1) &&
            dependencies_check(build, source) &&
            build_read(build, passes[SIDE_DEVICE].output, device) &&
-           (!host || build_read(build, passes[SIDE_HOST].output, host));
+           (host ? build_read(build, passes[SIDE_HOST].output, host)
+                 : expose_statics(build, device));
 }
 
 /* One that is stale or damaged is removed, and the next compilation makes another. */

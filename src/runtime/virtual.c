@@ -173,8 +173,18 @@ cudaError_t physical_get_ordinal(const Physical *physical, int *ordinal)
 
 static cudaError_t copy_now(uint64_t to, uint64_t from, size_t size)
 {
-    Copy copy = copy_linear(to, from, size);
-    return copy_submit_between_devices(&copy, BLOCKING);
+    /* Mappings belong to no context, so the caller need not have one. */
+    Context *context;
+    TRY(context_create(0, 0, &context));
+    cudaError_t status = context_activate(context);
+    if (status == cudaSuccess)
+        status = context_push(context);
+    if (status == cudaSuccess) {
+        Copy copy = copy_linear(to, from, size);
+        status = copy_submit_between_devices(&copy, BLOCKING);
+    }
+    context_destroy(context);
+    return status;
 }
 
 static cudaError_t map_pages(uint64_t address, size_t size, int file)

@@ -3,7 +3,7 @@
 #define CUPEL_COOPERATIVE_GROUPS_GROUPS_H
 #pragma clang system_header
 
-#include "../../cupel/device.h"
+#include <cupel/device.h>
 
 #define __CUPEL_GROUP__ __device__ __CUPEL_INLINE__
 

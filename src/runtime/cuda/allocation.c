@@ -354,13 +354,13 @@ CUresult cuMemRelease(CUmemGenericAllocationHandle handle)
 CUresult cuMemMap(CUdeviceptr pointer, size_t size, size_t offset,
                   CUmemGenericAllocationHandle handle, unsigned long long flags)
 {
-    return DRIVER(offset || flags ? cudaErrorInvalidValue
-                                  : virtual_map(pointer, size, pointer_to(handle)));
+    return DRIVER_WITHOUT_CONTEXT(offset || flags ? cudaErrorInvalidValue
+                                                  : virtual_map(pointer, size, pointer_to(handle)));
 }
 
 CUresult cuMemUnmap(CUdeviceptr pointer, size_t size)
 {
-    return DRIVER(virtual_unmap(pointer, size));
+    return DRIVER_WITHOUT_CONTEXT(virtual_unmap(pointer, size));
 }
 
 /* Every device can reach mapped memory from the start. */
