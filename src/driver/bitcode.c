@@ -64,7 +64,7 @@ bool bitcode_expose_statics(Arena *arena, Bytes *device, Diagnostics *diagnostic
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
          global = LLVMGetNextGlobal(global)) {
         unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(global));
-        if (strncmp(bitcode_name(global), "_ZL", strlen("_ZL")) != 0 || LLVMIsDeclaration(global) ||
+        if (!string_starts_with(bitcode_name(global), "_ZL") || LLVMIsDeclaration(global) ||
             (space != NVPTX_GLOBAL && space != NVPTX_CONSTANT) ||
             (LLVMIsGlobalConstant(global) && !LLVMIsNull(LLVMGetInitializer(global))))
             continue;

@@ -167,6 +167,17 @@ void context_destroy(Context *context)
     handle_free(context);
 }
 
+cudaError_t context_start(int ordinal, unsigned flags, Context **context)
+{
+    TRY(context_create(ordinal, flags, context));
+    cudaError_t status = context_activate(*context);
+    if (status == cudaSuccess)
+        status = context_push(*context);
+    if (status != cudaSuccess)
+        context_destroy(*context);
+    return status;
+}
+
 Context *context_next(Context *previous)
 {
     return previous ? TAILQ_NEXT(previous, link) : TAILQ_FIRST(&contexts);

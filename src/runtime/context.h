@@ -57,6 +57,8 @@ cudaError_t context_pop(Context **popped);
 cudaError_t context_primary(int ordinal, Context **context);
 cudaError_t context_create(int ordinal, unsigned flags, Context **context);
 cudaError_t context_activate(Context *context);
+/* Creates a context, activates it and pushes it. A failure leaves none. */
+cudaError_t context_start(int ordinal, unsigned flags, Context **context);
 /* Blocks for the context's work, destroys all that it holds and forgets its failure. */
 void context_clear(Context *context);
 void context_destroy(Context *context);

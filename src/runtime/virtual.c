@@ -175,14 +175,9 @@ static cudaError_t copy_now(uint64_t to, uint64_t from, size_t size)
 {
     /* Mappings belong to no context, so the caller need not have one. */
     Context *context;
-    TRY(context_create(0, 0, &context));
-    cudaError_t status = context_activate(context);
-    if (status == cudaSuccess)
-        status = context_push(context);
-    if (status == cudaSuccess) {
-        Copy copy = copy_linear(to, from, size);
-        status = copy_submit_between_devices(&copy, BLOCKING);
-    }
+    TRY(context_start(0, 0, &context));
+    Copy copy = copy_linear(to, from, size);
+    cudaError_t status = copy_submit_between_devices(&copy, BLOCKING);
     context_destroy(context);
     return status;
 }

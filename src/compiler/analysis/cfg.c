@@ -112,6 +112,13 @@ bool node_dominates(const Node *dominator, const Node *node)
     return node == dominator;
 }
 
+bool node_post_dominates(const Node *later, const Node *node)
+{
+    while (node && node != later)
+        node = node->post_dominator;
+    return node;
+}
+
 /* Inner loops have been found already. */
 static void find_loop(Arena *arena, Node *header)
 {

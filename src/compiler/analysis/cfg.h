@@ -39,6 +39,8 @@ Node *cfg_node_of(const Cfg *cfg, LLVMValueRef instruction);
 ValueList cfg_instructions(Arena *arena, const Cfg *cfg);
 
 bool node_dominates(const Node *dominator, const Node *node);
+/* A node post-dominates itself. False where `node` is NULL. */
+bool node_post_dominates(const Node *later, const Node *node);
 Node *common_dominator(Node *left, Node *right);
 /* NULL stands for the whole function. */
 bool loop_contains(const Loop *loop, const Node *node);

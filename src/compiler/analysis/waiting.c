@@ -125,14 +125,6 @@ static bool may_end_a_wait(const Analysis *analysis, Node *start)
     return false;
 }
 
-static bool post_dominates(const Node *exit, const Node *node)
-{
-    do
-        node = node->post_dominator;
-    while (node && node != exit);
-    return node == exit;
-}
-
 static bool *members(const Analysis *analysis, Region region)
 {
     bool *inside = new_marks(analysis);
@@ -145,7 +137,7 @@ static bool widen(const Analysis *analysis, Region *region, const bool *wanted)
 {
     bool *inside = members(analysis, *region);
     Node *entry = region->entry;
-    bool lacks = region->exit && !post_dominates(region->exit, entry);
+    bool lacks = region->exit && !node_post_dominates(region->exit, entry->post_dominator);
     FOR_EACH (node, analysis->cfg->nodes) {
         if (wanted[(*node)->order] || inside[(*node)->order])
             entry = common_dominator(entry, *node);

@@ -85,8 +85,7 @@ static LLVMTypeRef built_in_type(Compilation *compilation, const char *name)
                             (LLVMTypeRef[]){pointer, pointer, compilation->i32}, 3, false);
 }
 
-/* PTX declares vprintf, __nv_sinf and the like with bare bits for parameters.
- */
+/* PTX declares vprintf, __nv_sinf and the like with bare bits for parameters. */
 static void adapt_library_calls(Compilation *compilation)
 {
     LLVMModuleRef library = library_open(compilation);

@@ -15,19 +15,12 @@ static bool is_aligned(LLVMValueRef instruction)
            is_matrix_primitive(ir_callee_name(instruction));
 }
 
-static bool post_dominates(const Node *later, const Node *node)
-{
-    while (node && node != later)
-        node = node->post_dominator;
-    return node;
-}
-
 /* Whether a lane that runs `node` once is bound to run `other`, before it or after it. */
 static bool implies(const Node *node, const Node *other)
 {
     return loop_contains(node->loop, other) &&
-           ((node_dominates(node, other) && post_dominates(other, node)) ||
-            (node_dominates(other, node) && post_dominates(node, other)));
+           ((node_dominates(node, other) && node_post_dominates(other, node)) ||
+            (node_dominates(other, node) && node_post_dominates(node, other)));
 }
 
 static bool *find_aligned_nodes(const Facts *facts)
@@ -64,7 +57,7 @@ static bool rejoins_full_warp(const Facts *facts, const Node *node)
 {
     for (const Node *before = node->dominator; before; before = before->dominator)
         if (facts->full[before->order] && before->loop == node->loop &&
-            post_dominates(node, before))
+            node_post_dominates(node, before))
             return true;
     return false;
 }

@@ -38,7 +38,6 @@ static void add_typename_keyword(Tokens *tokens, Token *place, const char *messa
         edit_prepend(tokens, place, "typename ");
 }
 
-/* Without -rdc, nvcc gives such a variable storage of its own. */
 /* For the C library's declaration of a function that CCCL has declared for both sides. */
 static void declare_for_both_sides(Tokens *tokens, Token *place, const char *message)
 {
@@ -47,6 +46,7 @@ static void declare_for_both_sides(Tokens *tokens, Token *place, const char *mes
         edit_prepend(tokens, place, "__attribute__((host, device)) ");
 }
 
+/* Without -rdc, nvcc gives such a variable storage of its own. */
 static void drop_extern(Tokens *tokens, Token *place, const char *message)
 {
     (void)message;

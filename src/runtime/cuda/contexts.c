@@ -63,14 +63,7 @@ static cudaError_t create(CUcontext *result, const CUctxCreateParams *parameters
     TRY(API_REQUIRE(result));
     if (parameters && (parameters->numExecAffinityParams || parameters->cigParams))
         return runtime_unsupported("a context with execution affinity or graphics sharing");
-    TRY(context_create(device, flags, &context));
-    cudaError_t status = context_activate(context);
-    if (status == cudaSuccess)
-        status = context_push(context);
-    if (status != cudaSuccess) {
-        context_destroy(context);
-        return status;
-    }
+    TRY(context_start(device, flags, &context));
     return retain(context, result);
 }
 
