@@ -16,11 +16,15 @@
 
 #define nvmlClocksThrottleReasonNone 0x0LL
 #define nvmlClocksThrottleReasonGpuIdle 0x1LL
+#define nvmlClocksThrottleReasonApplicationsClocksSetting 0x2LL
 #define nvmlClocksThrottleReasonSwPowerCap 0x4LL
 #define nvmlClocksThrottleReasonHwSlowdown 0x8LL
+#define nvmlClocksThrottleReasonSyncBoost 0x10LL
 #define nvmlClocksThrottleReasonSwThermalSlowdown 0x20LL
 #define nvmlClocksThrottleReasonHwThermalSlowdown 0x40LL
 #define nvmlClocksThrottleReasonHwPowerBrakeSlowdown 0x80LL
+#define nvmlClocksThrottleReasonDisplayClockSetting 0x100LL
+#define nvmlClocksThrottleReasonAll 0x1ffLL
 
 #define nvmlInit nvmlInit_v2
 #define nvmlDeviceGetCount nvmlDeviceGetCount_v2
@@ -54,6 +58,23 @@ typedef enum {
     NVML_CLOCK_VIDEO
 } nvmlClockType_t;
 typedef enum { NVML_PSTATE_0, NVML_PSTATE_UNKNOWN = 32 } nvmlPstates_t;
+typedef enum {
+    NVML_TOTAL_POWER_SAMPLES,
+    NVML_GPU_UTILIZATION_SAMPLES,
+    NVML_MEMORY_UTILIZATION_SAMPLES,
+    NVML_ENC_UTILIZATION_SAMPLES,
+    NVML_DEC_UTILIZATION_SAMPLES,
+    NVML_PROCESSOR_CLK_SAMPLES,
+    NVML_MEMORY_CLK_SAMPLES
+} nvmlSamplingType_t;
+typedef enum {
+    NVML_VALUE_TYPE_DOUBLE,
+    NVML_VALUE_TYPE_UNSIGNED_INT,
+    NVML_VALUE_TYPE_UNSIGNED_LONG,
+    NVML_VALUE_TYPE_UNSIGNED_LONG_LONG,
+    NVML_VALUE_TYPE_SIGNED_LONG_LONG,
+    NVML_VALUE_TYPE_SIGNED_INT
+} nvmlValueType_t;
 
 typedef struct nvmlDevice_st *nvmlDevice_t;
 
@@ -64,6 +85,20 @@ typedef struct {
 typedef struct {
     unsigned int gpu, memory;
 } nvmlUtilization_t;
+
+typedef union {
+    double dVal;
+    int siVal;
+    unsigned int uiVal;
+    unsigned long ulVal;
+    unsigned long long ullVal;
+    long long sllVal;
+} nvmlValue_t;
+
+typedef struct {
+    unsigned long long timeStamp;
+    nvmlValue_t sampleValue;
+} nvmlSample_t;
 
 typedef struct {
     char busIdLegacy[NVML_DEVICE_PCI_BUS_ID_BUFFER_V2_SIZE];
@@ -119,6 +154,9 @@ nvmlReturn_t nvmlDeviceGetCurrentClocksThrottleReasons(nvmlDevice_t device,
 nvmlReturn_t nvmlDeviceGetCurrentClocksEventReasons(nvmlDevice_t device,
                                                     unsigned long long *reasons);
 nvmlReturn_t nvmlDeviceGetPerformanceState(nvmlDevice_t device, nvmlPstates_t *state);
+nvmlReturn_t nvmlDeviceGetSamples(nvmlDevice_t device, nvmlSamplingType_t kind,
+                                  unsigned long long since, nvmlValueType_t *type,
+                                  unsigned int *count, nvmlSample_t *samples);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -47,7 +47,9 @@ static bool check_inputs(const Options *options)
         InputKind kind = input_kind(options, *input);
         if (kind == INPUT_UNKNOWN)
             return report_fatal("Don't know what to do with '%s'", *input);
-        if (!options->dry_run && access(*input, R_OK) != 0)
+        /* The host compiler opens its own sources: `nvcc .c -Xcompiler --version` names none. */
+        bool opened_here = kind != INPUT_C && kind != INPUT_CXX;
+        if (opened_here && !options->dry_run && access(*input, R_OK) != 0)
             return report_fatal("Could not open input file '%s': %s", *input, strerror(errno));
         if (options->output && file_is_same(*input, options->output))
             return report_fatal("The output would overwrite input file '%s'", *input);
@@ -109,7 +111,11 @@ static bool make_object(Build *build, Source *source, const char *output)
         return compile_object(build, source, output);
     StringList command = host_source_command(build, source, kind);
     WORDS_ADD(build->arena, &command, "-c", "-o", output);
-    return build_run(build, command) && dependencies_check(build, source);
+    if (!build_run(build, command))
+        return false;
+    if (!build->options.dry_run && access(source->path, R_OK) != 0)
+        return report_fatal("Could not open input file '%s': %s", source->path, strerror(errno));
+    return dependencies_check(build, source);
 }
 
 static bool write_rule(Build *build, const Source *source, const char *output)

@@ -31,6 +31,10 @@ refuses 1 'wide.metal:1:.*double' cupel check wide.metal
 
 refuses 1 'No input files' nvcc
 refuses 1 "Could not open input file 'absent.cu'" nvcc absent.cu
+refuses 1 "absent.c" nvcc absent.c
+# ggml's build identifies the host compiler in this way.
+[ "$(nvcc .c -Xcompiler -dumpversion 2>/dev/null)" = "$(cc -dumpversion)" ] ||
+    fail "the host compiler was not asked for its version"
 refuses 1 "what to do with 'wide.metal'" nvcc wide.metal
 refuses 1 'single input file' nvcc -c squares.cu main.cpp -o both.o
 refuses 1 'would overwrite' nvcc -c squares.cu -o ./squares.cu

@@ -24,3 +24,5 @@ NO_SENSOR(nvmlDeviceGetFanSpeed, unsigned int *percent)
 NO_SENSOR(nvmlDeviceGetCurrentClocksThrottleReasons, unsigned long long *reasons)
 NO_SENSOR(nvmlDeviceGetCurrentClocksEventReasons, unsigned long long *reasons)
 NO_SENSOR(nvmlDeviceGetPerformanceState, nvmlPstates_t *state)
+NO_SENSOR(nvmlDeviceGetSamples, nvmlSamplingType_t kind, unsigned long long since,
+          nvmlValueType_t *type, unsigned int *count, nvmlSample_t *samples)
