@@ -52,6 +52,11 @@ __CUSOLVER_JACOBI_INFO(Gesvdj, gesvdj)
     cusolverStatus_t name __CUSOLVER_WITH_HANDLE parameters;
 __CUSOLVER_ROUTINES(__CUSOLVER_DECLARE)
 
+/* These link, and return CUSOLVER_STATUS_NOT_SUPPORTED. */
+#include "cupel/cusolver_absent.def"
+#define __CUSOLVER_DECLARE_ABSENT(name, parameters) __CUSOLVER_DECLARE(name, , parameters, , )
+__CUSOLVER_ABSENT(__CUSOLVER_DECLARE_ABSENT)
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -62,6 +62,8 @@ typedef enum {
     CUSOLVER_EIG_RANGE_I,
     CUSOLVER_EIG_RANGE_V
 } cusolverEigRange_t;
+typedef enum { CUBLAS_DIRECT_FORWARD, CUBLAS_DIRECT_BACKWARD } cusolverDirectMode_t;
+typedef enum { CUBLAS_STOREV_COLUMNWISE, CUBLAS_STOREV_ROWWISE } cusolverStorevMode_t;
 typedef enum { CUSOLVER_ALG_0, CUSOLVER_ALG_1, CUSOLVER_ALG_2 } cusolverAlgMode_t;
 typedef enum {
     CUSOLVER_DETERMINISTIC_RESULTS = 1,

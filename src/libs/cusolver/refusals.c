@@ -1,29 +1,19 @@
-/* The dense entry points that are not implemented, which programs link against. */
+/* The entry points that are not implemented, which programs link against. */
 #include "libs/common/library.h"
 
-/* Without cusolverDn.h, so that none needs its parameters spelled out. */
-#pragma GCC visibility push(default)
-enum { NOT_SUPPORTED = 9 };
-#define REFUSE(name) LIBRARY_REFUSAL(int, NOT_SUPPORTED, cusolverDn##name, (void))
-#define PAIR(name) REFUSE(name) REFUSE(name##_bufferSize)
+#include <cusolverDn.h>
+#include <cusolverSp.h>
 
-/* clang-format off */
-#define TYPED(P, SY, OR) \
-    PAIR(P##gebrd) PAIR(P##gesvdaStridedBatched) PAIR(P##lauum) PAIR(P##sytrf) PAIR(P##sytri) \
-    PAIR(SY##trd) PAIR(SY##evdx) PAIR(SY##gvdx) PAIR(OR##gbr) PAIR(OR##gtr) PAIR(OR##mtr) \
-    REFUSE(P##laswp)
-TYPED(S, Ssy, Sor)
-TYPED(D, Dsy, Dor)
-TYPED(C, Che, Cun)
-TYPED(Z, Zhe, Zun)
+#pragma GCC diagnostic ignored "-Wunused-parameter"
 
-/* Iterative refinement, by the precisions of the matrix and of its factors. */
-#define REFINED(types) PAIR(types##gesv) PAIR(types##gels)
-REFINED(SS) REFINED(SH) REFINED(SB) REFINED(SX)
-REFINED(DD) REFINED(DS) REFINED(DH) REFINED(DB) REFINED(DX)
-REFINED(CC) REFINED(CK) REFINED(CE) REFINED(CY)
-REFINED(ZZ) REFINED(ZC) REFINED(ZK) REFINED(ZE) REFINED(ZY)
+#define REFUSE(name, parameters) \
+    LIBRARY_REFUSAL(cusolverStatus_t, CUSOLVER_STATUS_NOT_SUPPORTED, name, parameters)
 
-PAIR(Xgeev) PAIR(Xgesvdp) PAIR(Xgesvdr) PAIR(Xlarft) PAIR(Xsyevdx) PAIR(Xsytrs)
-/* clang-format on */
-#pragma GCC visibility pop
+#define REFUSE_DENSE(name, parameters) REFUSE(name, __CUSOLVER_WITH_HANDLE parameters)
+__CUSOLVER_ABSENT(REFUSE_DENSE)
+
+#define REFUSE_SPARSE(P, T, R, E)                           \
+    REFUSE(cusolverSp##P##csrlsvchol, __CUSOLVER_LSV(T, R)) \
+    REFUSE(cusolverSp##P##csrlsvqr, __CUSOLVER_LSV(T, R))   \
+    REFUSE(cusolverSp##P##csreigvsi, __CUSOLVER_EIGVSI(T, R))
+__CUSOLVER_SPARSE_TYPES(REFUSE_SPARSE)
