@@ -46,11 +46,13 @@ function(cupel_unit_test name)
     cupel_test_environment(${name})
 endfunction()
 
-# Points a test at the toolkit in the build tree, and at a kernel cache of the tests' own.
+# Points a test at the toolkit in the build tree, and at a kernel cache of the tests' own. What
+# it prints must not depend on how busy the machine is.
 function(cupel_test_environment name)
     set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT_MODIFICATION
         "PATH=path_list_prepend:${CUPEL_TOOLKIT}/bin"
         "CUPEL_ROOT=set:${CUPEL_TOOLKIT}"
+        "CUPEL_COMPILE_NOTICE=set:0"
         "CUPEL_CACHE_DIR=set:${PROJECT_BINARY_DIR}/test-cache")
 endfunction()
 

@@ -1,5 +1,6 @@
 /* From one kernel of an image to MSL: the whole pipeline, in order. */
 #include "compiler/analysis/cfg.h"
+#include "compiler/analysis/costs.h"
 #include "compiler/library.h"
 #include "compiler/lower/passes.h"
 #include "compiler/msl/printer.h"
@@ -22,6 +23,7 @@ static const Pass optimisation[] = {
     OWN_PASS(expand_local_copies),
     LLVM_PASSES("function(sroa,infer-address-spaces," SCALARIZE "," INSTCOMBINE
                 ",simplifycfg," SCALARIZE ")"),
+    OWN_PASS(note_costs),
     OWN_PASS(contract_floats),
     OWN_PASS(schedule_lanes),
     OWN_PASS(lower_matrix_instructions),

@@ -135,7 +135,8 @@ struct DeviceFunctions {
                        DeviceError *error);
     bool (*buffer_share)(DeviceBuffer *buffer, int *file, DeviceError *error);
 
-    /* `origin` says where the code came from, for CUPEL_TRACE: "cache" or "compiled". */
+    /* `origin` says where the code came from, for CUPEL_TRACE: "cache", "compiled" or
+     * "precompiled". */
     bool (*pipeline_create)(Device *device, const PipelineDescription *description,
                             DevicePipeline **pipeline, const char **origin, DeviceError *error);
     void (*pipeline_destroy)(Device *device, DevicePipeline *pipeline);
@@ -159,6 +160,10 @@ struct DeviceFunctions {
     /* Both may run beside encoding. They fail, from then on, once a command has failed. */
     bool (*wait)(DeviceQueue *queue, uint64_t value, DeviceError *error);
     bool (*poll)(DeviceQueue *queue, uint64_t *reached, DeviceError *error);
+
+    /* NULL unless the device can write a trace of its commands for a debugger. */
+    bool (*capture_start)(Device *device, const char *path, DeviceError *error);
+    void (*capture_stop)(Device *device);
 };
 
 /* Opens the device that CUPEL_DEVICE names, or the platform's default. There is no fallback. */

@@ -2,7 +2,7 @@ include(layout.cmake)
 include(cccl.cmake)
 add_subdirectory(forwarder)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c mend/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c inspect/*.c mend/*.c profile/*.c)
 cupel_component(driver ${sources})
 target_link_libraries(cupel_driver PUBLIC cupel_compiler cupel_device cupel_image cupel_llvm
     cupel_mslc cupel_rtc_protocol cupel_service_server)

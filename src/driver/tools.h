@@ -8,6 +8,7 @@ int tool_compile(Arena *arena, StringList words);
 int tool_explain(Arena *arena, StringList words);
 int tool_check(Arena *arena, StringList words);
 int tool_run(Arena *arena, StringList words);
+int tool_profile(Arena *arena, StringList words);
 int tool_rtc(Arena *arena, StringList words);
 int tool_surface(Arena *arena, StringList words);
 

@@ -69,6 +69,10 @@ typedef enum {
     KERNEL_USES_MATRICES = 1 << 9,  /* VARIANT_RECOVERED matters to it */
     KERNEL_STAGES_COPIES = 1 << 10, /* with matrices, Variant.block may save it the pool */
     KERNEL_POOLS_DYNAMIC = 1 << 11, /* its dynamic shared memory lies in the pool */
+    /* These three ask for nothing, and tell a profile what is slow. */
+    KERNEL_USES_DOUBLES = 1 << 16,
+    KERNEL_USES_FLOAT_ATOMICS = 1 << 17,
+    KERNEL_USES_WIDE_ATOMICS = 1 << 18,
 } KernelFeature;
 
 /* A kernel is translated once for each variant that its launches need. */

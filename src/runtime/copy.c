@@ -2,6 +2,7 @@
 
 #include "runtime/array.h"
 #include "runtime/capture.h"
+#include "runtime/profile/activity.h"
 #include "runtime/region.h"
 #include "runtime/work.h"
 
@@ -175,15 +176,33 @@ static cudaError_t run_on_host(Stream *stream, void *transfer)
     return succeeded ? cudaSuccess : runtime_report_device(&error);
 }
 
+static uint64_t byte_count(Shape shape)
+{
+    return shape.width * shape.height * shape.depth;
+}
+
+static cudaError_t enqueue(Stream *stream, Operation operation)
+{
+    static const char *const directions[2][2] = {
+        {"copy device to device", "copy device to host"},
+        {"copy host to device", "copy host to host"},
+    };
+    const Transfer *transfer = operation.data;
+    const char *direction = directions[transfer->from.host != NULL][transfer->to.host != NULL];
+    return activity_enqueue(
+        stream, operation,
+        &(Activity){.transfer = direction, .bytes = byte_count(transfer->shape)});
+}
+
 static cudaError_t enqueue_on_device(Stream *stream, Transfer *transfer)
 {
-    return stream_enqueue(
-        stream, (Operation){run_on_device, NULL, transfer, sizeof *transfer, RUN_ENCODES});
+    return enqueue(stream,
+                   (Operation){run_on_device, NULL, transfer, sizeof *transfer, RUN_ENCODES});
 }
 
 static cudaError_t enqueue_on_host(Stream *stream, Transfer *transfer, RunKind kind)
 {
-    return stream_enqueue(stream, (Operation){run_on_host, NULL, transfer, sizeof *transfer, kind});
+    return enqueue(stream, (Operation){run_on_host, NULL, transfer, sizeof *transfer, kind});
 }
 
 cudaError_t copy_enqueue(Stream *stream, const Copy *copy)
@@ -195,11 +214,6 @@ cudaError_t copy_enqueue(Stream *stream, const Copy *copy)
     return transfer.to.buffer && transfer.from.buffer
                ? enqueue_on_device(stream, &transfer)
                : enqueue_on_host(stream, &transfer, RUN_WAITS);
-}
-
-static uint64_t byte_count(Shape shape)
-{
-    return shape.width * shape.height * shape.depth;
 }
 
 /* The program may change a pageable source as soon as the call returns. */

@@ -64,6 +64,13 @@ cudaError_t dispatch_plan(Dispatch *dispatch, const Launch *launch, const Kernel
         threadgroup_dynamic ? dispatch_threadgroup_length(launch->shared_bytes) : 0;
     dispatch->parameter_bytes = launch->function->kernel->image->parameter_bytes;
     dispatch->slice_blocks = UINT64_MAX;
+    dispatch->activity = (Activity){
+        .kernel = launch->function->kernel,
+        .translation = &variant->translation,
+        .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
+        .block = {launch->block[0], launch->block[1], launch->block[2]},
+        .bytes = launch->shared_bytes,
+    };
     dispatch->header = (LaunchHeader){
         .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
         .dynamic_shared_bytes = (uint32_t)launch->shared_bytes,
@@ -196,9 +203,10 @@ static cudaError_t run(Stream *stream, void *data)
 cudaError_t dispatch_enqueue(Stream *stream, Dispatch *dispatch)
 {
     bool waits = dispatch->features & (KERNEL_PAUSES | KERNEL_LAUNCHES_CHILDREN);
-    return stream_enqueue(stream,
-                          (Operation){.run = run,
-                                      .data = dispatch,
-                                      .size = offsetof(Dispatch, header) + buffer_bytes(dispatch),
-                                      .kind = waits ? RUN_WAITS : RUN_ENCODES});
+    return activity_enqueue(stream,
+                            (Operation){.run = run,
+                                        .data = dispatch,
+                                        .size = offsetof(Dispatch, header) + buffer_bytes(dispatch),
+                                        .kind = waits ? RUN_WAITS : RUN_ENCODES},
+                            &dispatch->activity);
 }

@@ -4,6 +4,7 @@
 #define CUPEL_RUNTIME_DISPATCH_H
 
 #include "runtime/launch.h"
+#include "runtime/profile/activity.h"
 
 typedef struct {
     Module *module;
@@ -12,6 +13,7 @@ typedef struct {
     uint32_t threadgroup_bytes;
     uint32_t parameter_bytes;
     uint64_t slice_blocks; /* the most that one command may cover */
+    Activity activity;
     /* The rest is buffer 0. */
     _Alignas(16) LaunchHeader header;
     uint8_t parameters[MAX_PARAMETER_BYTES + 4];

@@ -1,4 +1,5 @@
 #include "runtime/copy.h"
+#include "runtime/profile/activity.h"
 #include "runtime/region.h"
 #include "runtime/work.h"
 
@@ -103,8 +104,10 @@ cudaError_t fill_enqueue(Stream *stream, const Fill *fill)
         return cudaSuccess;
     TRY(locate(fill, &located));
     Operation operation = {run, NULL, &located, sizeof located, RUN_ENCODES};
+    Shape shape = located.shape;
+    Activity activity = {.transfer = "fill", .bytes = shape.width * shape.height * shape.depth};
     if (bytes_are_equal(fill))
-        return stream_enqueue(stream, operation);
+        return activity_enqueue(stream, operation, &activity);
 
     Allocation *pattern;
     TRY(memory_allocate(stream->handle.context, MEMORY_PINNED,
@@ -112,7 +115,7 @@ cudaError_t fill_enqueue(Stream *stream, const Fill *fill)
     for (uint64_t i = 0; i < pattern->size; i += fill->element_bytes)
         memcpy(pattern->host + i, &fill->value, fill->element_bytes);
     located.pattern = pattern;
-    cudaError_t status = stream_enqueue(stream, operation);
+    cudaError_t status = activity_enqueue(stream, operation, &activity);
     stream_release_later(stream, pattern);
     return status;
 }

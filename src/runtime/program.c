@@ -1,5 +1,6 @@
 #include "runtime/program.h"
 
+#include "runtime/compiling.h"
 #include "runtime/module.h"
 #include "service/client.h"
 
@@ -105,19 +106,6 @@ cudaError_t program_find_kernel(Program *program, const char *name, Kernel **fou
     }
     *found = program->kernels[number - 1];
     return cudaSuccess;
-}
-
-static void begin_compiling(Kernel *kernel)
-{
-    kernel->compiling = true;
-    runtime_unlock();
-}
-
-static void end_compiling(Kernel *kernel)
-{
-    runtime_lock();
-    kernel->compiling = false;
-    runtime_notify();
 }
 
 static KernelVariant *find_variant(const Kernel *kernel, Variant wanted)

@@ -33,6 +33,7 @@ typedef struct CUkern_st {
     const ImageKernel *image;
     KernelVariant *variants;
     bool compiling;
+    uint64_t compile_start, compile_time; /* nanoseconds */
     bool pooling_reported, exact_reported;
     TAILQ_HEAD(, CUfunc_st) functions; /* one for each module that has used it */
 } Kernel;

@@ -3,6 +3,7 @@
 #include "runtime/context.h"
 #include "runtime/heap.h"
 #include "runtime/pool.h"
+#include "runtime/profile/session.h"
 #include "runtime/stream.h"
 #include "support/settings.h"
 #include "support/text.h"
@@ -12,7 +13,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { DEFAULT_ARCHITECTURE = 89, EXIT_PATIENCE_MILLISECONDS = 2000 };
+enum { DEFAULT_ARCHITECTURE = 89, DEFAULT_NOTICE_SECONDS = 5, EXIT_PATIENCE_MILLISECONDS = 2000 };
 
 Runtime runtime;
 
@@ -111,6 +112,8 @@ static cudaError_t read_settings(void)
     TRY(read_number("ARCH", "sm_", 50, 90, &runtime.architecture));
     runtime.shared_limit = runtime.architecture == 90 ? 232448 : 101376;
     TRY(read_number("SHARED_LIMIT", "", 1024, runtime.shared_limit, &runtime.shared_limit));
+    runtime.compile_notice = DEFAULT_NOTICE_SECONDS;
+    TRY(read_number("COMPILE_NOTICE", "", 0, 3600, &runtime.compile_notice));
     runtime.tensor_exact = setting_enabled("TENSOR_EXACT");
     runtime.trace = setting_enabled("TRACE");
     return cudaSuccess;
@@ -131,6 +134,7 @@ static cudaError_t open_device(void)
     if (!device_open(&runtime.device, &error))
         return runtime_report(cudaErrorNoDevice, "%s", error.message);
     pthread_atfork(runtime_lock, runtime_unlock, disown_device);
+    profile_open();
     return cudaSuccess;
 }
 
@@ -165,6 +169,7 @@ __attribute__((destructor)) static void runtime_close(void)
         pthread_cond_t never = PTHREAD_COND_INITIALIZER;
         for (int i = 0; i < EXIT_PATIENCE_MILLISECONDS && !runtime_is_quiet(); i++)
             runtime_sleep(&never, 1);
+        profile_close();
         if (runtime_is_quiet()) {
             contexts_clear_all();
             handles_destroy_all(NULL);

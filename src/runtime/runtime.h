@@ -31,6 +31,7 @@ typedef struct {
     int device_count;        /* logical devices, which all share it */
     uint32_t architecture;   /* 89 for sm_89 */
     uint32_t shared_limit;   /* the most shared memory that a block may opt in to */
+    uint32_t compile_notice; /* CUPEL_COMPILE_NOTICE */
     bool trace;              /* CUPEL_TRACE */
     bool tensor_exact;       /* CUPEL_TENSOR_EXACT */
     unsigned calls;          /* entry points in progress */

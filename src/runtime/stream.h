@@ -20,9 +20,10 @@ typedef struct {
 } Point;
 
 /* Receives the device's clock; shared between an event and the work that it waits for. */
-typedef struct {
+typedef struct Timestamp {
     unsigned references;
     double seconds;
+    void (*dispose)(struct Timestamp *timestamp); /* in place of free, unless NULL */
 } Timestamp;
 
 typedef struct {

@@ -99,3 +99,16 @@ bool tensor_accepts(Kernel *kernel, const Translation *translation, uint64_t blo
     kernel->exact_reported |= *reason != '\0';
     return !*reason && block_threads % WARP_SIZE == 0;
 }
+
+const char *tensor_missed(const Kernel *kernel, const Translation *used, uint64_t block_threads)
+{
+    if (!(used->features & KERNEL_USES_MATRICES) || *used->probe)
+        return "";
+    if (!tensor_variant_flags())
+        return runtime.tensor_exact ? "CUPEL_TENSOR_EXACT is set" : "the device has no Metal 4";
+    const char *reason = used->missed;
+    for (const KernelVariant *each = kernel->variants; each && !*reason; each = each->next)
+        if (each->variant.flags == VARIANT_RECOVERED)
+            reason = objection(&each->translation, block_threads);
+    return reason;
+}

@@ -10,7 +10,11 @@ enum { COMMANDS_PER_SUBMISSION = 512 };
 
 void timestamp_release(Timestamp *timestamp)
 {
-    if (timestamp && --timestamp->references == 0)
+    if (!timestamp || --timestamp->references)
+        return;
+    if (timestamp->dispose)
+        timestamp->dispose(timestamp);
+    else
         free(timestamp);
 }
 

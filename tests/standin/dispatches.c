@@ -113,6 +113,7 @@ static void record(Encoder *encoder, Dispatch dispatch)
     Arena *arena = &pass->owner->base.arena;
     check_threadgroup(encoder, dispatch.threads);
     const MslcKernelInfo *kernel = encoder->pipeline->kernel;
+    capture_note_dispatch(kernel->name);
     dispatch.pipeline = encoder->pipeline;
     dispatch.arguments = ARENA_NEW(arena, Binding, kernel->arguments.count);
     for (size_t i = 0; i < kernel->arguments.count; i++)

@@ -52,6 +52,8 @@ enum { PROTOCOL = 1000 };
     CLASS(MTLCommandEncoder, NSObject, PROTOCOL)                 \
     CLASS(MTLComputeCommandEncoder, MTLCommandEncoder, PROTOCOL) \
     CLASS(MTLBlitCommandEncoder, MTLCommandEncoder, PROTOCOL)    \
+    CLASS(MTLCaptureManager, NSObject, 0)                        \
+    CLASS(MTLCaptureDescriptor, NSObject, 0)                     \
     CLASS(MTLFence, NSObject, PROTOCOL)                          \
     CLASS(MTLSharedEvent, NSObject, PROTOCOL)
 
@@ -136,6 +138,9 @@ void object_report_leaks(void);
 
 /* Counts a call. Returns whether the test wants it to fail, which only a fallible one can. */
 bool call_fails(const char *call, bool fallible);
+
+/* captures.c */
+void capture_note_dispatch(const char *kernel);
 
 /* foundation.c */
 Id string_new(const char *text);

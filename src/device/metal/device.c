@@ -145,6 +145,8 @@ static const DeviceFunctions functions = {
     .submit = metal_submit,
     .wait = metal_wait,
     .poll = metal_poll,
+    .capture_start = metal_capture_start,
+    .capture_stop = metal_capture_stop,
 };
 
 static bool start(MetalDevice *device, DeviceError *error)

@@ -130,6 +130,10 @@ bool metal_helper_pipeline(MetalDevice *device, const char *source, const char *
 Id metal_archive_load(MetalDevice *device, Digest key, Id recipe);
 void metal_archive_store(MetalDevice *device, Digest key, Id recipe);
 
+/* capture.c */
+bool metal_capture_start(Device *device, const char *path, DeviceError *error);
+void metal_capture_stop(Device *device);
+
 /* probes.c. The first settles the mapping, and fails if kernels cannot follow pointers at all. */
 bool metal_prove_pointers(MetalDevice *device, DeviceError *error);
 bool metal_groups_make_progress(Device *device);

@@ -34,6 +34,8 @@ static const struct {
      "Run a program with cupel's libraries in place of NVIDIA's. NVIDIA's licence restricts\n"
      "    translating what NVIDIA's own compiler has built",
      tool_run},
+    {"profile", "[-o TIMELINE.json] [--range] [--capture[=FILE.gputrace]] PROGRAM [ARGUMENTS]",
+     "Time a program's kernels and copies, and say what is slow on an Apple GPU", tool_profile},
     {"surface", "[runtime|driver|nvrtc|libraries|nvcc|ptx|settings]... | --diagnostics",
      "List what is supported, or every message with its remedy", tool_surface},
     {"doctor", "[--report [FILE]]", "Check the installation, and try the device", doctor},

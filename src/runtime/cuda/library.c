@@ -1,5 +1,6 @@
 /* The driver API: starting, errors, and finding entry points. */
 #include "runtime/cuda/driver.h"
+#include "runtime/profile/session.h"
 #include "support/text.h"
 
 #include <dlfcn.h>
@@ -95,12 +96,12 @@ CUresult cuGetErrorString(CUresult error, const char **description)
 /* As in CUDA, these do nothing while no profiler is attached. */
 CUresult cuProfilerStart(void)
 {
-    return DRIVER(cudaSuccess);
+    return DRIVER(profile_switch(true));
 }
 
 CUresult cuProfilerStop(void)
 {
-    return DRIVER(cudaSuccess);
+    return DRIVER(profile_switch(false));
 }
 
 CUresult cuGetExportTable(const void **table, const CUuuid *id)

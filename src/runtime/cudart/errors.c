@@ -1,5 +1,6 @@
 /* The runtime API: errors and versions. */
 #include "runtime/api.h"
+#include "runtime/profile/session.h"
 
 #include <cuda_profiler_api.h>
 
@@ -62,10 +63,10 @@ cudaError_t cudaDriverGetVersion(int *version)
 /* As in CUDA, these do nothing while no profiler is attached. */
 cudaError_t cudaProfilerStart(void)
 {
-    return RUNTIME(cudaSuccess);
+    return RUNTIME(profile_switch(true));
 }
 
 cudaError_t cudaProfilerStop(void)
 {
-    return RUNTIME(cudaSuccess);
+    return RUNTIME(profile_switch(false));
 }
