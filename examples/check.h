@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cuda_runtime.h>
 
 #define CHECK(call) check_status((call), #call)
 
