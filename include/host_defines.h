@@ -8,10 +8,12 @@
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
-#define __constant__ __attribute__((constant))
 #ifdef __CUDA_ARCH__
+/* clang puts constexpr tables in constant memory too. The note tells the user's variables apart. */
+#define __constant__ __attribute__((constant, annotate("cupel.constant")))
 #define __managed__ __attribute__((device, annotate("cupel.managed")))
 #else
+#define __constant__ __attribute__((constant))
 /* nvcc finds the host's managed variables by their section, and redirects accesses to them. */
 #define __managed__ __attribute__((device, section("cupel,managed")))
 #endif

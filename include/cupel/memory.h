@@ -34,6 +34,10 @@ __CUPEL_DEVICE__ unsigned __isLocal(const void *pointer)
     return __nvvm_isspacep_local(pointer);
 }
 
+/* Parameters have no address space of their own, so a call that remains is an undefined reference.
+ */
+__device__ unsigned __isGridConstant(const void *pointer);
+
 /* A cluster is one block. */
 __CUPEL_DEVICE__ unsigned __isCtaShared(const void *pointer)
 {

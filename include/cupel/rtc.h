@@ -1,8 +1,36 @@
-/* The parts of the C++ library that NVRTC has built in. Its options can take each away, for
- * sources that bring their own. */
+/* What NVRTC has built in, beyond cuda_runtime.h. */
 #ifndef CUPEL_RTC_H
 #define CUPEL_RTC_H
 
+/* NVRTC names no host compiler, system or processor. Headers that find one, as CCCL's do, go on to
+ * include that compiler's library. */
+#undef __clang__
+#undef __clang_major__
+#undef __clang_minor__
+#undef __clang_patchlevel__
+#undef __llvm__
+#undef __CUDA__
+#undef __GNUC__
+#undef __GNUC_MINOR__
+#undef __GNUC_PATCHLEVEL__
+#undef __GNUG__
+#undef __APPLE__
+#undef __linux__
+#undef __unix__
+#undef linux
+#undef unix
+#undef __aarch64__
+#undef __ARM_NEON
+#undef __x86_64__
+#undef __SSE__
+#undef __SSE2__
+
+#ifndef NULL
+#define NULL __null
+#endif
+#define CUDART_VERSION 13000
+
+/* Its options can take each part of the C++ library away, for sources that bring their own. */
 #if __cplusplus >= 201103L
 namespace std
 {

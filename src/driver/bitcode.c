@@ -56,8 +56,22 @@ bool bitcode_join_statics(Arena *arena, Bytes *device, Diagnostics *diagnostics)
     return true;
 }
 
+/* Only __constant__ and __managed__ annotate a variable of the device. */
+static bool is_annotated(LLVMModuleRef module, LLVMValueRef global)
+{
+    LLVMValueRef annotations = LLVMGetNamedGlobal(module, "llvm.global.annotations"), entry;
+    for (unsigned i = 0;
+         annotations && (entry = LLVMGetAggregateElement(LLVMGetInitializer(annotations), i)); i++)
+        if (ir_pointer_base(LLVMGetOperand(entry, 0)) == global)
+            return true;
+    return false;
+}
+
 bool bitcode_expose_statics(Arena *arena, Bytes *device, Diagnostics *diagnostics)
 {
+    /* Bitcode holds the names of globals as plain text. */
+    if (!memmem(device->data, device->size, "_ZL", strlen("_ZL")))
+        return true;
     LLVMModuleRef module = bitcode_open(*device, diagnostics);
     if (!module)
         return false;
@@ -66,7 +80,7 @@ bool bitcode_expose_statics(Arena *arena, Bytes *device, Diagnostics *diagnostic
         unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(global));
         if (!string_starts_with(bitcode_name(global), "_ZL") || LLVMIsDeclaration(global) ||
             (space != NVPTX_GLOBAL && space != NVPTX_CONSTANT) ||
-            (LLVMIsGlobalConstant(global) && !LLVMIsNull(LLVMGetInitializer(global))))
+            (LLVMIsGlobalConstant(global) && !is_annotated(module, global)))
             continue;
         const char *length = bitcode_name(global) + strlen("_ZL");
         const char *plain = arena_string(arena, length + strspn(length, "0123456789"));

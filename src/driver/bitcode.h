@@ -16,8 +16,7 @@ const char *bitcode_name(LLVMValueRef value);
 bool bitcode_join_statics(Arena *arena, Bytes *device, Diagnostics *diagnostics);
 
 /* A module without host code may have its static variables written through the driver API. Gives
- * them nvcc's plain names, and keeps the optimiser from taking them for constants. One that is
- * __constant__ and has a value cannot be told from a constexpr table, and stays hidden. */
+ * them nvcc's plain names, and keeps the optimiser from taking them for constants. */
 bool bitcode_expose_statics(Arena *arena, Bytes *device, Diagnostics *diagnostics);
 
 #endif

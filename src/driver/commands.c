@@ -170,6 +170,8 @@ StringList command_front_end(Build *build, Side side, const char *unit_id)
     if (has_per_thread_streams(options))
         WORDS_ADD(arena, &command, "-Xclang", "-fgpu-default-stream=per-thread");
     words_add(arena, &command, shared_warnings);
+    if (!words_contain(options->suppressed_warnings, "177"))
+        WORDS_ADD(arena, &command, "-Wunused-variable", "-Wno-unused-const-variable");
     /* With nvcc, a function may end without its result, and an unset variable may be passed on, as
      * to a shuffle that reads only another lane's. clang would take both paths to be dead. */
     WORDS_ADD(arena, &command, "-fno-strict-return", "-Xclang", "-no-enable-noundef-analysis");

@@ -3,6 +3,7 @@
 #include "driver/words.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool starts_message(const char *line)
@@ -28,4 +29,20 @@ void messages_print_new(Arena *arena, const char *log, Map *printed)
             fprintf(stderr, "%s%s\n", text_string(&includes), *line);
         includes = (Text){.arena = arena};
     }
+}
+
+/* FILE:LINE:COLUMN: fatal error: 'HEADER' file not found */
+const char *messages_reword_for_nvrtc(Arena *arena, const char *log)
+{
+    static const char opening[] = ": fatal error: '", closing[] = "' file not found";
+    const char *severity = strstr(log, opening);
+    const char *end = severity ? strstr(severity, closing) : NULL;
+    if (!end)
+        return log;
+    const char *colon = severity, *header = severity + strlen(opening);
+    for (int colons = 0; colon > log && colons < 2;)
+        colons += *--colon == ':';
+    return arena_format(arena, "%.*s(%lu): catastrophic error: cannot open source file \"%.*s\"%s",
+                        (int)(colon - log), log, strtoul(colon + 1, NULL, 10), (int)(end - header),
+                        header, end + strlen(closing));
 }

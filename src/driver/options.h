@@ -40,7 +40,7 @@ typedef struct {
     StringList host_flags;
     bool host_debug, device_debug, line_info;
     bool no_warnings, no_deprecation_warnings;
-    StringList errors_from_warnings;
+    StringList errors_from_warnings, suppressed_warnings;
     bool extended_lambda, relaxed_constexpr;
     const char *default_stream;
 

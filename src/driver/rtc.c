@@ -4,6 +4,8 @@
 #include "compiler/ptx/units.h"
 #include "driver/bitcode.h"
 #include "driver/compile.h"
+#include "driver/messages.h"
+#include "driver/preamble.h"
 #include "driver/precompiled.h"
 #include "nvrtc/protocol.h"
 #include "service/server.h"
@@ -116,9 +118,13 @@ static bool write_source(Build *build, const RtcRequest *request, bool default_d
                          const char *path)
 {
     Text text = {.arena = build->arena};
-    if (default_device)
-        text_add(&text, "#pragma clang force_cuda_host_device begin\n");
-    add_file(&text, request->name, request->source);
+    const char *begin = default_device ? "#pragma clang force_cuda_host_device begin\n" : "";
+    const char *end = default_device ? "#pragma clang force_cuda_host_device end\n" : "";
+    text_add(&text, begin);
+    /* Headers that the caller gave as text last only as long as this compilation. */
+    add_file(&text, request->name,
+             request->headers.count ? request->source
+                                    : preamble_take(build, request->source, begin, end));
     text_add(&text, "\n");
     for (size_t i = 0; i < request->expressions.count; i++)
         add_file(&text, "name expression",
@@ -139,6 +145,8 @@ static const char *lower_name(Arena *arena, LLVMModuleRef module, size_t index)
 static bool lower_names(Arena *arena, const RtcRequest *request, Bytes bitcode, RtcAnswer *answer,
                         Diagnostics *diagnostics)
 {
+    if (!request->expressions.count)
+        return true;
     LLVMModuleRef module = bitcode_open(bitcode, diagnostics);
     if (!module)
         return false;
@@ -190,13 +198,20 @@ static bool set_up_preprocessor(Build *build, const RtcRequest *request, StringL
     *flags = (StringList){0};
     WORDS_ADD(arena, flags, "-D__CUDACC_RTC__", "-D__CUDACC_RTC_INT128__", "-U__NVCC__",
               "-nostdlibinc");
+    /* Under NVRTC, CCCL silences its own warnings with pragmas that clang does not know. */
+    WORDS_ADD(arena, flags, "--system-header-prefix=cuda/", "--system-header-prefix=cub/",
+              "--system-header-prefix=thrust/");
     FOR_EACH (macro, macros)
         if (concerns_built_ins(*macro))
             WORDS_ADD(arena, flags, "-D", *macro);
     WORDS_ADD(arena, flags, "-include", toolkit_path(arena, "include/cupel/rtc.h"));
     precompiled_add_wanted(arena, request->source, request->header_names, users, flags);
     build->precompiled_header = precompiled_header(build);
-    WORDS_ADD(arena, flags, "-I", build->workspace, "-iquote", path_parent(arena, request->name));
+    /* Both folders may be new each time, and would keep a preamble from being found again. */
+    if (request->headers.count)
+        WORDS_ADD(arena, flags, "-I", build->workspace);
+    if (file_exists(path_parent(arena, request->name)))
+        WORDS_ADD(arena, flags, "-iquote", path_parent(arena, request->name));
     FOR_EACH (macro, macros)
         if (!concerns_built_ins(*macro))
             WORDS_ADD(arena, flags, "-D", *macro);
@@ -257,7 +272,8 @@ static Bytes answer_request(Arena *arena, Bytes request)
     if (log && dup2(fileno(log), STDERR_FILENO) >= 0) {
         answer.status = carry_out(arena, request, &answer);
         lseek(STDERR_FILENO, 0, SEEK_SET);
-        file_read_descriptor(arena, STDERR_FILENO, &answer.log);
+        if (file_read_descriptor(arena, STDERR_FILENO, &answer.log))
+            answer.log = string_bytes(messages_reword_for_nvrtc(arena, (char *)answer.log.data));
     }
     if (log)
         fclose(log);

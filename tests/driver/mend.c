@@ -3,6 +3,7 @@
 #include "unit.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define DEVICE "__attribute__((device)) "
 
@@ -25,6 +26,18 @@ static void valid_source_is_left_alone(void **state)
         const char *mended = mend_tokens(&arena, sources[i]);
         assert_string_equal(mended ? mended : sources[i], sources[i]);
     }
+    arena_free(&arena);
+}
+
+static void deduction_guides_lose_a_lone_execution_space(void **state)
+{
+    (void)state;
+    Arena arena = {0};
+    const char *mended = mend_tokens(&arena, "template <class T> " DEVICE "A(B<T>) -> A<T>;");
+    assert_non_null(mended);
+    assert_null(strstr(mended, "device"));
+    assert_null(mend_tokens(&arena, "__attribute__((host)) " DEVICE "A(int) -> A<int>;"));
+    assert_null(mend_tokens(&arena, DEVICE "auto make(int) -> A<int>;"));
     arena_free(&arena);
 }
 
@@ -100,6 +113,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(valid_source_is_left_alone),
+        cmocka_unit_test(deduction_guides_lose_a_lone_execution_space),
         cmocka_unit_test(definitions_inherit_execution_spaces),
         cmocka_unit_test(any_text_keeps_its_lines),
     };

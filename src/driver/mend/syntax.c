@@ -99,6 +99,22 @@ static void mend_unroll(Tokens *tokens, Token *pragma)
         edit_replace(tokens, pragma, "");
 }
 
+/* __host__ Pair(int) -> Pair<int>; a guide is never called, so its execution space means nothing.
+ */
+static void mend_deduction_guide(Tokens *tokens, Token *arrow)
+{
+    if (!token_reads(arrow, "->") || !token_reads(arrow - 1, ")") || !token_reads(arrow + 2, "<"))
+        return;
+    Token *name = arrow[-1].partner - 1;
+    if (name->kind != TOKEN_WORD || !token_reads(arrow + 1, token_text(tokens->arena, name)))
+        return;
+    Token *start = statement_start(name);
+    Token *host = statement_attribute(start, name, "host");
+    Token *device = statement_attribute(start, name, "device");
+    if (!host != !device)
+        edit_replace(tokens, host ? host : device, "");
+}
+
 const char *mend_tokens(Arena *arena, const char *text)
 {
     Tokens tokens = tokens_read(arena, text);
@@ -106,6 +122,7 @@ const char *mend_tokens(Arena *arena, const char *text)
         mend_launch(&tokens, token);
         mend_assembly(&tokens, token);
         mend_unroll(&tokens, token);
+        mend_deduction_guide(&tokens, token);
     }
     mend_execution_spaces(&tokens);
     return tokens_write(&tokens);
