@@ -67,6 +67,7 @@ typedef struct {
 
 typedef struct DevicePipeline DevicePipeline;
 typedef struct DeviceQueue DeviceQueue;
+typedef struct DeviceRecording DeviceRecording;
 typedef struct DeviceFunctions DeviceFunctions;
 
 typedef struct {
@@ -152,6 +153,14 @@ struct DeviceFunctions {
                  uint64_t from_offset, uint64_t size, DeviceError *error);
     bool (*fill)(DeviceQueue *queue, DeviceBuffer *buffer, uint64_t offset, uint64_t size,
                  uint8_t value, DeviceError *error);
+
+    /* These three are NULL unless the device runs a recorded series of dispatches faster than it
+     * does the dispatches themselves. A replay is one command. A recording may be destroyed while
+     * it runs, and after its pipelines. */
+    bool (*recording_create)(Device *device, const DeviceDispatch *dispatches, size_t count,
+                             DeviceRecording **recording, DeviceError *error);
+    void (*recording_destroy)(Device *device, DeviceRecording *recording);
+    bool (*replay)(DeviceQueue *queue, DeviceRecording *recording, DeviceError *error);
 
     /* Starts everything encoded so far, and gives the value that the queue's counter reaches
      * when that is done. Values rise. `finish_time`, if not NULL, receives the device's clock in

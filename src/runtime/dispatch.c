@@ -120,19 +120,27 @@ static size_t buffer_bytes(const Dispatch *dispatch)
     return sizeof(LaunchHeader) + align_up(dispatch->parameter_bytes, 16);
 }
 
-static cudaError_t encode_slice(Stream *stream, const Dispatch *dispatch, const uint32_t shape[3])
+DeviceDispatch dispatch_command(const Dispatch *dispatch, DeviceBinding *binding)
 {
     const LaunchHeader *header = &dispatch->header;
-    const DeviceBinding binding = {.bytes = header, .size = buffer_bytes(dispatch)};
-    DeviceDispatch command = {
+    *binding = (DeviceBinding){.bytes = header, .size = buffer_bytes(dispatch)};
+    return (DeviceDispatch){
         .pipeline = dispatch->pipeline,
-        .bindings = &binding,
+        .groups = {header->grid[0], header->grid[1], header->grid[2]},
+        .bindings = binding,
         .binding_count = 1,
         .threadgroup_bytes = dispatch->threadgroup_bytes,
         .splittable = true,
         .origin_offset = offsetof(LaunchHeader, block_origin),
         .groups_wait = dispatch->features & KERNEL_WAITS_ON_BLOCKS,
     };
+}
+
+static cudaError_t encode_slice(Stream *stream, const Dispatch *dispatch, const uint32_t shape[3])
+{
+    const LaunchHeader *header = &dispatch->header;
+    DeviceBinding binding;
+    DeviceDispatch command = dispatch_command(dispatch, &binding);
     for (int axis = 0; axis < 3; axis++)
         command.groups[axis] =
             smaller(shape[axis], header->grid[axis] - header->block_origin[axis]);
@@ -179,21 +187,30 @@ static cudaError_t run_passes(Stream *stream, Dispatch *dispatch, const Allocati
     }
 }
 
+static bool is_controlled(const Dispatch *dispatch)
+{
+    return dispatch->features & (KERNEL_LAUNCHES_CHILDREN | KERNEL_WAITS_ON_BLOCKS | KERNEL_PAUSES);
+}
+
+bool dispatch_is_plain(const Dispatch *dispatch)
+{
+    return !is_controlled(dispatch) && !dispatch->header.pool_slots;
+}
+
 static cudaError_t run(Stream *stream, void *data)
 {
     Dispatch *dispatch = data;
-    bool launches = dispatch->features & KERNEL_LAUNCHES_CHILDREN;
-    bool controlled = launches || (dispatch->features & (KERNEL_WAITS_ON_BLOCKS | KERNEL_PAUSES));
-    if (!controlled && !dispatch->header.pool_slots)
+    if (dispatch_is_plain(dispatch))
         return encode_grid(stream, dispatch);
 
+    bool launches = dispatch->features & KERNEL_LAUNCHES_CHILDREN;
     TRY(provide_scratch(stream, dispatch));
     const Allocation *control = stream->scratch;
     size_t control_bytes = sizeof(LaunchControl);
     if (launches)
         TRY(children_provide_queue(stream, &control, &control_bytes));
     dispatch->header.control = control->pointer;
-    if (controlled)
+    if (is_controlled(dispatch))
         TRY(clear(stream, control, control_bytes));
     TRY(dispatch->features & KERNEL_PAUSES ? run_passes(stream, dispatch, control)
                                            : encode_grid(stream, dispatch));

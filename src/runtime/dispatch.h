@@ -6,7 +6,7 @@
 #include "runtime/launch.h"
 #include "runtime/profile/activity.h"
 
-typedef struct {
+typedef struct Dispatch {
     Module *module;
     DevicePipeline *pipeline;
     uint32_t features;
@@ -24,6 +24,10 @@ uint32_t dispatch_threadgroup_length(size_t shared_bytes);
 /* Fills in all but the parameters. */
 cudaError_t dispatch_plan(Dispatch *dispatch, const Launch *launch, const KernelVariant *variant,
                           const Pipeline *pipeline);
+/* Whether it is one command, which needs nothing of its stream's. */
+bool dispatch_is_plain(const Dispatch *dispatch);
+/* The command for the whole grid. It points at `binding`, and that into the dispatch. */
+DeviceDispatch dispatch_command(const Dispatch *dispatch, DeviceBinding *binding);
 cudaError_t dispatch_enqueue(Stream *stream, Dispatch *dispatch);
 
 #endif

@@ -1,6 +1,10 @@
 #include "runtime/executable.h"
 
 #include "runtime/pool.h"
+#include "runtime/recording.h"
+
+/* Recording costs a few launches, so a graph that keeps changing is never recorded. */
+enum { LAUNCHES_BEFORE_RECORDING = 2 };
 
 struct CUgraphExec_st {
     Handle handle;
@@ -8,11 +12,22 @@ struct CUgraphExec_st {
     Point last_launch; /* launches of one executable graph run in order, whatever their streams */
     /* Programs that update every node do so in order, so a search starts after the last one. */
     Node *last_found;
+    uint64_t steady_launches;   /* since it last changed */
+    uint64_t modules_destroyed; /* the runtime's count at its last launch */
 };
+
+/* Call before the graph changes. */
+static void forget_launches(Executable *executable)
+{
+    if (executable->steady_launches > LAUNCHES_BEFORE_RECORDING)
+        recordings_drop(executable->graph);
+    executable->steady_launches = 0;
+}
 
 static void destroy(void *object)
 {
     Executable *executable = object;
+    forget_launches(executable);
     if (executable->graph)
         graph_release(executable->graph);
     point_release(&executable->last_launch);
@@ -103,8 +118,11 @@ static cudaError_t enqueue_contents(Stream *stream, const Graph *graph)
         if (condition->has_default)
             TRY(fill_enqueue(stream, &fill));
     }
-    for (size_t i = 0; i < graph->node_count; i++)
-        TRY(enqueue_node(stream, graph->order[i]));
+    for (size_t i = 0, recorded; i < graph->node_count; i += larger(recorded, 1)) {
+        TRY(recording_enqueue(stream, graph->order + i, &recorded));
+        if (!recorded)
+            TRY(enqueue_node(stream, graph->order[i]));
+    }
     return cudaSuccess;
 }
 
@@ -154,6 +172,16 @@ cudaError_t conditional_enqueue(Stream *stream, const Conditional *conditional)
         stream, (Operation){run_conditional, finish_conditional, &work, sizeof work, RUN_WAITS});
 }
 
+static cudaError_t count_launch(Executable *executable, Context *context)
+{
+    if (executable->modules_destroyed != runtime.modules_destroyed)
+        forget_launches(executable);
+    executable->modules_destroyed = runtime.modules_destroyed;
+    if (executable->steady_launches++ != LAUNCHES_BEFORE_RECORDING)
+        return cudaSuccess;
+    return recordings_make(executable->graph, context);
+}
+
 cudaError_t executable_launch(Executable *executable, cudaStream_t handle)
 {
     Stream *stream;
@@ -164,6 +192,7 @@ cudaError_t executable_launch(Executable *executable, cudaStream_t handle)
                            &(Work){.type = cudaGraphNodeTypeGraph, .child = executable->graph});
     TRY(stream_order_with_legacy(stream));
     TRY(stream_enqueue_wait(stream, executable->last_launch));
+    TRY(count_launch(executable, stream->handle.context));
     cudaError_t status = graph_enqueue(stream, executable->graph);
     point_release(&executable->last_launch);
     executable->last_launch = point_at_end(stream);
@@ -226,6 +255,7 @@ static cudaError_t take_work(Executable *executable, const Graph *graph)
 {
     if (holds_memory(executable->graph))
         point_wait(executable->last_launch);
+    forget_launches(executable);
     Graph *clone;
     TRY(graph_clone(graph, true, &clone));
     const Node *counterpart = TAILQ_FIRST(&executable->graph->nodes);
@@ -276,6 +306,7 @@ cudaError_t executable_set_work(Executable *executable, const Node *original, co
 {
     Node *node;
     TRY(find_counterpart(executable, original, &node));
+    forget_launches(executable);
     if (work->type != cudaGraphNodeTypeGraph)
         return node_set_work(node, work);
     if (compare(node->work.child, work->child).result != cudaGraphExecUpdateSuccess)
@@ -304,6 +335,7 @@ cudaError_t executable_set_enabled(Executable *executable, const Node *original,
 {
     Node *node;
     TRY(find_switchable(executable, original, &node));
+    forget_launches(executable);
     node->disabled = !enabled;
     return cudaSuccess;
 }

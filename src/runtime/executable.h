@@ -1,5 +1,6 @@
 /* Executable graphs. Each is a private, sorted clone, and a launch enqueues its nodes one after
- * another: encoding again costs less on Metal than an indirect command buffer. */
+ * another. Once it has stopped changing, its runs of kernels are recorded. Metal encodes those
+ * again each time, which costs less there than an indirect command buffer. */
 #ifndef CUPEL_RUNTIME_EXECUTABLE_H
 #define CUPEL_RUNTIME_EXECUTABLE_H
 

@@ -28,6 +28,7 @@ struct CUgraphNode_st {
     unsigned long long id, original_id; /* the latter of the node that it is a clone of */
     Work work;                          /* which owns its parameters, child graphs and references */
     bool disabled;
+    struct Recording *recording; /* of the nodes from here on, in an executable graph */
     NodeSet dependencies, dependents;
     union {
         Node *twin;     /* while the graph is being cloned */

@@ -157,15 +157,6 @@ static void report_pooling(const Launch *launch, const Translation *translation)
                 kernel->image->name, wanted, THREADGROUP_MEMORY_LIMIT);
 }
 
-static void trace(const Launch *launch, const KernelVariant *variant, const Pipeline *pipeline)
-{
-    fprintf(stderr,
-            "cupel: launch kernel=%s device=%s variant=%s source=%s grid=%u,%u,%u block=%u,%u,%u\n",
-            launch->function->kernel->image->name, device_chosen_name(),
-            variant->translation.variant_name, pipeline->origin, launch->grid[0], launch->grid[1],
-            launch->grid[2], launch->block[0], launch->block[1], launch->block[2]);
-}
-
 static cudaError_t compile(const Launch *launch, KernelVariant **variant, Pipeline **pipeline)
 {
     TRY(choose_variant(launch, variant));
@@ -179,22 +170,40 @@ cudaError_t launch_precompile(const Launch *launch)
     return compile(launch, &variant, &pipeline);
 }
 
-cudaError_t launch_enqueue(Stream *stream, const Launch *launch)
+cudaError_t launch_trace(const Launch *launch)
 {
-    if (launch->function->handle.context != stream->handle.context)
-        return cudaErrorInvalidResourceHandle;
+    KernelVariant *variant;
+    Pipeline *pipeline;
+    TRY(compile(launch, &variant, &pipeline));
+    fprintf(stderr,
+            "cupel: launch kernel=%s device=%s variant=%s source=%s grid=%u,%u,%u block=%u,%u,%u\n",
+            launch->function->kernel->image->name, device_chosen_name(),
+            variant->translation.variant_name, pipeline->origin, launch->grid[0], launch->grid[1],
+            launch->grid[2], launch->block[0], launch->block[1], launch->block[2]);
+    return cudaSuccess;
+}
+
+cudaError_t launch_plan(const Launch *launch, Dispatch *dispatch)
+{
     KernelVariant *variant;
     Pipeline *pipeline;
     TRY(compile(launch, &variant, &pipeline));
     report_pooling(launch, &variant->translation);
-    if (runtime.trace)
-        trace(launch, variant, pipeline);
-
-    Dispatch dispatch;
-    TRY(dispatch_plan(&dispatch, launch, variant, pipeline));
-    launch_pack_arguments(launch, dispatch.parameters);
+    TRY(dispatch_plan(dispatch, launch, variant, pipeline));
+    launch_pack_arguments(launch, dispatch->parameters);
     if (memory_has_aliases())
-        translate_host_pointers(launch->function->kernel->image, dispatch.parameters);
+        translate_host_pointers(launch->function->kernel->image, dispatch->parameters);
+    return cudaSuccess;
+}
+
+cudaError_t launch_enqueue(Stream *stream, const Launch *launch)
+{
+    if (launch->function->handle.context != stream->handle.context)
+        return cudaErrorInvalidResourceHandle;
+    Dispatch dispatch;
+    TRY(launch_plan(launch, &dispatch));
+    if (runtime.trace)
+        TRY(launch_trace(launch));
     return dispatch_enqueue(stream, &dispatch);
 }
 

@@ -28,6 +28,11 @@ void launch_pack_arguments(const Launch *launch, uint8_t *parameters);
 cudaError_t launch_submit(const Launch *launch, cudaStream_t stream);
 /* Does now the compiling that the launch needs. Blocks. */
 cudaError_t launch_precompile(const Launch *launch);
+struct Dispatch;
+/* Blocks where it has to compile. */
+cudaError_t launch_plan(const Launch *launch, struct Dispatch *dispatch);
+/* Prints CUPEL_TRACE's line for a launch that has been planned. */
+cudaError_t launch_trace(const Launch *launch);
 /* For work.c. Blocks where it has to compile. */
 cudaError_t launch_enqueue(Stream *stream, const Launch *launch);
 

@@ -135,6 +135,7 @@ void module_destroy(Module *module)
     }
     memory_release(module->variables);
     TAILQ_REMOVE(&program->modules, module, link);
+    runtime.modules_destroyed++;
     handle_free(module);
 }
 

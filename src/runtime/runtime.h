@@ -36,6 +36,7 @@ typedef struct {
     bool tensor_exact;       /* CUPEL_TENSOR_EXACT */
     unsigned calls;          /* entry points in progress */
     unsigned host_functions; /* in progress */
+    uint64_t modules_destroyed;
 } Runtime;
 
 extern Runtime runtime;

@@ -29,6 +29,7 @@ static void complete_functions(void)
     nvidia_add_buffer_functions(&functions);
     nvidia_add_pipeline_functions(&functions);
     nvidia_add_queue_functions(&functions);
+    nvidia_add_recording_functions(&functions);
 }
 
 static bool describe(NvidiaDevice *device, DeviceError *error)

@@ -19,6 +19,12 @@ typedef enum {
 } DriverResult;
 
 typedef struct {
+    void *function;
+    unsigned groups[3], threads[3], shared_bytes;
+    void **parameters, **extra;
+} DriverKernelNode;
+
+typedef struct {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define FUNCTION(member, symbol, parameters) DriverResult(*member) parameters;
 #include "device/nvidia/driver.def"
@@ -49,6 +55,15 @@ struct DevicePipeline {
     NvidiaParameter parameters[NVIDIA_MAX_PARAMETERS];
 };
 
+/* A dispatch's parameters as the driver takes them. */
+typedef struct {
+    void *values[NVIDIA_MAX_PARAMETERS];
+    char bytes[NVIDIA_PARAMETER_BYTES];
+} NvidiaArguments;
+
+bool nvidia_gather_arguments(const DeviceDispatch *command, NvidiaArguments *arguments,
+                             DeviceError *error);
+
 /* The library stays loaded. */
 bool nvidia_driver_open(Driver *driver, DeviceError *error);
 /* Makes the device's context current on this thread. */
@@ -61,5 +76,6 @@ bool nvidia_check(const Driver *driver, DriverResult result, const char *action,
 void nvidia_add_buffer_functions(DeviceFunctions *functions);
 void nvidia_add_pipeline_functions(DeviceFunctions *functions);
 void nvidia_add_queue_functions(DeviceFunctions *functions);
+void nvidia_add_recording_functions(DeviceFunctions *functions);
 
 #endif

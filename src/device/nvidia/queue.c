@@ -18,7 +18,7 @@ struct Submission {
 struct DeviceQueue {
     NvidiaDevice *device;
     void *stream;
-    char parameters[NVIDIA_PARAMETER_BYTES];
+    NvidiaArguments arguments;
     pthread_mutex_t lock; /* of everything below */
     Submission *oldest, **end;
     uint64_t submitted, reached;
@@ -65,11 +65,11 @@ static void queue_destroy(DeviceQueue *queue)
     free(queue);
 }
 
-static bool dispatch(DeviceQueue *queue, const DeviceDispatch *command, DeviceError *error)
+bool nvidia_gather_arguments(const DeviceDispatch *command, NvidiaArguments *arguments,
+                             DeviceError *error)
 {
     const DevicePipeline *pipeline = command->pipeline;
-    void *values[NVIDIA_MAX_PARAMETERS];
-    char *next = queue->parameters;
+    char *next = arguments->bytes;
     for (uint32_t i = 0; i < pipeline->parameter_count; i++) {
         NvidiaParameter parameter = pipeline->parameters[i];
         const DeviceBinding *binding = parameter.binding < command->binding_count
@@ -78,7 +78,7 @@ static bool dispatch(DeviceQueue *queue, const DeviceDispatch *command, DeviceEr
         if (!binding || (parameter.size ? !binding->bytes : !binding->buffer))
             return device_fail(error, DEVICE_UNSUPPORTED, "the nvidia device needs %s as buffer %u",
                                parameter.size ? "bytes" : "a buffer", parameter.binding);
-        values[i] = next;
+        arguments->values[i] = next;
         if (parameter.size) {
             memcpy(next, binding->bytes,
                    binding->size < parameter.size ? binding->size : parameter.size);
@@ -89,13 +89,29 @@ static bool dispatch(DeviceQueue *queue, const DeviceDispatch *command, DeviceEr
             next += sizeof address;
         }
     }
+    return true;
+}
+
+static bool dispatch(DeviceQueue *queue, const DeviceDispatch *command, DeviceError *error)
+{
+    if (!nvidia_gather_arguments(command, &queue->arguments, error))
+        return false;
+    const DevicePipeline *pipeline = command->pipeline;
     const Driver *driver = nvidia_enter(queue->device);
     const uint32_t *groups = command->groups, *threads = pipeline->threads;
     return nvidia_check(driver,
                         driver->launch(pipeline->function, groups[0], groups[1], groups[2],
                                        threads[0], threads[1], threads[2],
-                                       command->threadgroup_bytes, queue->stream, values, NULL),
+                                       command->threadgroup_bytes, queue->stream,
+                                       queue->arguments.values, NULL),
                         "launch a kernel", error);
+}
+
+static bool replay(DeviceQueue *queue, DeviceRecording *recording, DeviceError *error)
+{
+    const Driver *driver = nvidia_enter(queue->device);
+    return nvidia_check(driver, driver->executable_launch(recording, queue->stream),
+                        "launch a graph", error);
 }
 
 static bool copy(DeviceQueue *queue, DeviceBuffer *to, uint64_t to_offset, DeviceBuffer *from,
@@ -210,6 +226,7 @@ void nvidia_add_queue_functions(DeviceFunctions *functions)
     functions->queue_create = queue_create;
     functions->queue_destroy = queue_destroy;
     functions->dispatch = dispatch;
+    functions->replay = replay;
     functions->copy = copy;
     functions->fill = fill;
     functions->submit = submit;

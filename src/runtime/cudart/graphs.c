@@ -453,6 +453,13 @@ cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t executable, cudaGraph
     return RUNTIME(set_in_executable(executable, node, DESCRIBE(Host, host, parameters)));
 }
 
+cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                 cudaGraph_t child)
+{
+    Description description = {.type = cudaGraphNodeTypeGraph, .graph.graph = child};
+    return RUNTIME(set_in_executable(executable, node, &description));
+}
+
 cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,
                                     unsigned *enabled)
 {
