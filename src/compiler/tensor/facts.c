@@ -89,6 +89,7 @@ Facts facts_find(Compilation *compilation)
     Facts facts = {.arena = arena,
                    .cfg = cfg_build(arena, compilation->kernel),
                    .positions.arena = arena,
+                   .epochs.arena = arena,
                    .operations = {.arena = arena, .string_keys = true}};
     facts.instructions = cfg_instructions(arena, &facts.cfg);
     for (size_t i = 0; i < facts.instructions.count; i++) {
@@ -186,24 +187,38 @@ unsigned spaces_written(LLVMValueRef instruction)
     return address ? spaces_of(address) & COMMON_SPACES : 0;
 }
 
-/* The last thing before the load that may have changed what it reads, or else its block. */
-static const void *epoch_of(LLVMValueRef load)
+static void find_epochs(Facts *facts, LLVMBasicBlockRef block)
 {
-    unsigned spaces = spaces_read(load);
-    for (LLVMValueRef before = load; (before = LLVMGetPreviousInstruction(before));)
-        if (is_barrier(before) || LLVMIsAFenceInst(before) || LLVMIsAtomic(before) ||
-            spaces_written(before) & spaces)
-            return before;
-    return LLVMGetInstructionParent(load);
+    void *epochs[COMMON_SPACES + 1]; /* for each set of spaces that a load may read */
+    for (unsigned spaces = 0; spaces < COUNT_OF(epochs); spaces++)
+        epochs[spaces] = block;
+    FOR_EACH_INSTRUCTION (instruction, block) {
+        if (LLVMIsALoadInst(instruction))
+            map_put(&facts->epochs, instruction, epochs[spaces_read(instruction)]);
+        bool orders =
+            is_barrier(instruction) || LLVMIsAFenceInst(instruction) || LLVMIsAtomic(instruction);
+        unsigned written = spaces_written(instruction);
+        for (unsigned spaces = 0; spaces < COUNT_OF(epochs); spaces++)
+            if (orders || written & spaces)
+                epochs[spaces] = instruction;
+    }
 }
 
-static bool describe_load(const Facts *facts, LLVMValueRef load, Text *text)
+/* The last thing before the load that may have changed what it reads, or else its block. */
+static const void *epoch_of(Facts *facts, LLVMValueRef load)
+{
+    if (!map_get(&facts->epochs, load))
+        find_epochs(facts, LLVMGetInstructionParent(load));
+    return map_get(&facts->epochs, load);
+}
+
+static bool describe_load(Facts *facts, LLVMValueRef load, Text *text)
 {
     unsigned spaces = spaces_of(ir_accessed_address(load));
     if (LLVMGetVolatile(load) || LLVMIsAtomic(load) || !is_in_full_warp(facts, load) ||
         spaces & 1 << NVPTX_LOCAL || (spaces & 1 << NVPTX_GENERIC && facts->has_private_memory))
         return false;
-    text_format(text, " after %p", epoch_of(load));
+    text_format(text, " after %p", epoch_of(facts, load));
     return true;
 }
 
@@ -215,7 +230,7 @@ static void describe_constants(LLVMValueRef instruction, unsigned first, Text *t
             text_format(text, " %u=%p", i, (void *)LLVMGetOperand(instruction, i));
 }
 
-static bool describe(const Facts *facts, LLVMValueRef instruction, Text *text)
+static bool describe(Facts *facts, LLVMValueRef instruction, Text *text)
 {
     switch (ir_opcode(instruction)) {
     case LLVMLoad: return describe_load(facts, instruction, text);

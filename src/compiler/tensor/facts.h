@@ -15,7 +15,7 @@ typedef struct {
     /* By each node's order: all 32 lanes run it together, and they all leave it the same way. */
     bool *full, *agrees;
     bool has_private_memory;
-    Map operations;
+    Map operations, epochs;
 } Facts;
 
 /* The kernel is in LCSSA form, with simple loops and no switch. */

@@ -35,7 +35,7 @@ static Term intern(Proof *proof, const char *text)
 
 static Term term_of(Proof *proof, LLVMValueRef value, unsigned lane);
 
-/* Every lane asks, and a load's answer takes a walk through its block. */
+/* Every lane asks. */
 static const char *known_operation(Proof *proof, LLVMValueRef instruction)
 {
     const char *operation = map_get(&proof->operations, instruction);
@@ -266,6 +266,7 @@ const char *refute(Facts *facts, const Claims *claims)
                    .of_value.arena = facts->arena,
                    .phi_claims.arena = facts->arena,
                    .operations.arena = facts->arena};
+    facts->epochs = (Map){.arena = facts->arena}; /* those of the code as it now stands */
     const char *objection = NULL;
     FOR_EACH (claim, claims->phis)
         map_put(&proof.phi_claims, claim->phi, &claim->sources);

@@ -1,70 +1,9 @@
 /* Cuts a program down to one optimised kernel, in the form that mslc/kernel.h describes. */
-#include "mslc/builtins.h"
 #include "mslc/front/program.h"
-#include "support/map.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
-
-/* Without native widths the optimiser leaves induction variables and narrow arithmetic alone. */
-#define DATA_LAYOUT "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-n16:32:64"
-
-static void force_inline(LLVMValueRef function)
-{
-    mslc_remove_attribute(function, "noinline");
-    mslc_add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
-}
-
-/* A built-in that depends on the thread must be called from the kernel itself. */
-static void inline_callers(Arena *arena, LLVMValueRef function, Map *seen)
-{
-    MslcValues calls = mslc_calls(arena, function);
-    FOR_EACH (call, calls) {
-        LLVMValueRef caller = mslc_function_of(*call);
-        if (map_get_number(seen, caller))
-            continue;
-        map_put_number(seen, caller, 1);
-        force_inline(caller);
-        inline_callers(arena, caller, seen);
-    }
-}
-
-static bool takes_generic_pointer(LLVMValueRef function)
-{
-    for (LLVMValueRef at = LLVMGetFirstParam(function); at; at = LLVMGetNextParam(at))
-        if (LLVMGetTypeKind(LLVMTypeOf(at)) == LLVMPointerTypeKind &&
-            mslc_space(at) == MSLC_GENERIC)
-            return true;
-    return false;
-}
-
-bool program_flatten(Program *program)
-{
-    Arena *arena = program->source.arena;
-    LLVMModuleRef module = program->module;
-    LLVMSetTarget(module, "");
-    LLVMSetDataLayout(module, DATA_LAYOUT);
-    FOR_EACH (kernel, program->source.kernels)
-        LLVMDeleteFunction(LLVMGetNamedFunction(module, kernel->name));
-
-    MSLC_EACH_FUNCTION (function, module) {
-        LLVMSetFunctionCallConv(function, LLVMCCallConv);
-        MslcValues calls = mslc_calls(arena, function);
-        FOR_EACH (call, calls)
-            LLVMSetInstructionCallConv(*call, LLVMCCallConv);
-        mslc_remove_attribute(function, "optnone");
-        if (!LLVMIsDeclaration(function) &&
-            (!mslc_has_attribute(function, "noinline") || takes_generic_pointer(function)))
-            force_inline(function);
-    }
-    Map seen = {.arena = arena};
-    for (MslcBuiltin builtin = MSLC_NOT_BUILTIN + 1; builtin < MSLC_BUILTIN_COUNT; builtin++)
-        if (mslc_builtin_kind(builtin) != MSLC_KIND_PURE)
-            inline_callers(arena, mslc_builtin_find(module, builtin), &seen);
-    return mslc_run_passes(module, "function(sroa),always-inline,function(sroa,instsimplify)", NULL,
-                           program->source.diagnostics);
-}
 
 static void describe_parameter(LLVMValueRef function, unsigned position,
                                const MslcParameter *parameter, uint32_t alignment)
