@@ -54,6 +54,14 @@ static bool has_prefix(const char *word, const char *const *prefixes)
     return false;
 }
 
+/* The device side reads a -m option only for the macros that it defines. These only steer the
+ * host's code generator, and clang refuses them for a GPU. */
+static bool is_host_machine_option(const char *flag)
+{
+    static const char *const prefixes[] = {"-mfpmath=", "-mtls-", "-mfunction-return=", NULL};
+    return has_prefix(flag, prefixes);
+}
+
 /* A word that is no option is the value of the one before it. */
 static void add_host_flags(Build *build, StringList *command, Side side)
 {
@@ -61,8 +69,9 @@ static void add_host_flags(Build *build, StringList *command, Side side)
     FOR_EACH (flag, build->options.host_flags) {
         if (**flag == '-')
             wanted = !words_contain(build->gcc_only_flags, *flag) &&
-                     (side == SIDE_DEVICE ? has_prefix(*flag, meaningful_prefixes)
-                                          : !has_prefix(*flag, withheld_prefixes));
+                     (side == SIDE_DEVICE
+                          ? has_prefix(*flag, meaningful_prefixes) && !is_host_machine_option(*flag)
+                          : !has_prefix(*flag, withheld_prefixes));
         if (wanted)
             LIST_PUSH(build->arena, command, *flag);
     }

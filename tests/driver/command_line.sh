@@ -18,6 +18,9 @@ mentions 'compute_89' nvcc -dryrun squares.cu -o dry
 absent dry
 mentions "Unknown option '-fPIC'" nvcc -c squares.cu -fPIC
 mentions "ignores '-fno-gnu-unique'" nvcc -c squares.cu -Xcompiler -fno-gnu-unique,-Werror
+if [ "$(uname -m)" = x86_64 ]; then
+    prints '' nvcc -c squares.cu -Xcompiler -msse2,-mfpmath=sse,-m64,-mtls-dialect=gnu2
+fi
 
 mentions '^#\$ .*clang' env CUPEL_KEEP=1 CUPEL_VERBOSE=1 CUPEL_VERIFY=1 nvcc -c squares.cu
 mentions 'verify _Z6squarePi' env CUPEL_VERBOSE=1 CUPEL_VERIFY=1 nvcc -c squares.cu
