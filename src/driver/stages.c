@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A demangled kernel reads `void space::name<arguments>(parameters)`, or some part of that. */
-static bool is_named(Arena *arena, const ImageKernel *kernel, const char *entry)
+bool stages_is_named(Arena *arena, const ImageKernel *kernel, const char *entry)
 {
     const char *full = compiler_demangle(arena, kernel->name);
     if (string_equals(kernel->name, entry) || string_equals(full, entry))
@@ -122,7 +122,7 @@ bool stages_print(Arena *arena, Bytes encoded, Stage stage, const char *entry, T
     }
 
     FOR_EACH (kernel, image.kernels)
-        if ((!entry || is_named(arena, kernel, entry)) &&
+        if ((!entry || stages_is_named(arena, kernel, entry)) &&
             !print_kernel(arena, &image, kernel, stage, out, diagnostics))
             return false;
     if (out->size)

@@ -7,8 +7,9 @@
 
 typedef enum { STAGE_IR, STAGE_MSL, STAGE_EXPLANATION } Stage;
 
-/* Prints the kernels that `entry` names (mangled, plain, or with template arguments), or all of
- * them if it is NULL. */
+/* `entry` may be mangled, plain, or have template arguments. */
+bool stages_is_named(Arena *arena, const ImageKernel *kernel, const char *entry);
+/* Prints the kernels that `entry` names, or all of them if it is NULL. */
 bool stages_print(Arena *arena, Bytes image, Stage stage, const char *entry, Text *out,
                   Diagnostics *diagnostics);
 /* Explains, on standard error, each kernel that has a matrix product. */

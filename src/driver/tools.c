@@ -1,6 +1,8 @@
 #include "driver/tools.h"
 
 #include "driver/compile.h"
+#include "driver/inspect/contents.h"
+#include "driver/metallibs.h"
 #include "driver/phases.h"
 #include "driver/stages.h"
 #include "mslc/mslc.h"
@@ -26,59 +28,22 @@ static const char *take_option(Arena *arena, StringList *words, const char *name
     return value;
 }
 
-static bool print_stage(Build *build, Stage stage, const char *entry)
+bool tool_take_flag(StringList *words, const char *name)
 {
-    const Options *options = &build->options;
-    if (options->inputs.count != 1)
-        return report_fatal("One source is needed, not %zu", options->inputs.count);
-    Source source = source_describe(build, options->inputs.items[0], "");
-    Bytes image;
-    if (!compile_image(build, &source, &image))
-        return false;
-    Text text = {.arena = build->arena};
-    Diagnostics diagnostics = {.text.arena = build->arena};
-    bool printed =
-        options->dry_run || stages_print(build->arena, image, stage, entry, &text, &diagnostics);
-    report_diagnostics(&diagnostics);
-    return printed && build_write(build, options->output, text_bytes(&text));
+    size_t before = words->count;
+    words->count = 0;
+    for (size_t i = 0; i < before; i++)
+        if (!string_equals(words->items[i], name))
+            words->items[words->count++] = words->items[i];
+    return words->count < before;
 }
 
-static int emit(Arena *arena, const Options *options, Stage stage, const char *entry)
+bool tool_has_only_files(StringList words)
 {
-    Build build;
-    if (!build_start(&build, arena, options))
-        return 1;
-    int status = print_stage(&build, stage, entry) ? 0 : build.failure_status;
-    build_finish(&build);
-    return status;
-}
-
-int tool_compile(Arena *arena, StringList words)
-{
-    const char *form = take_option(arena, &words, "--emit");
-    const char *entry = take_option(arena, &words, "--entry");
-    Options options;
-    if (!options_parse(arena, words, &options))
-        return 1;
-    /* PTX has no host code to make a program of. */
-    if (!form && options.phase == PHASE_LINK && options.inputs.count == 1 &&
-        source_is_ptx(options.inputs.items[0]))
-        form = "msl";
-    if (!form || string_equals(form, "exe"))
-        return entry ? !report_fatal("--entry needs --emit=ir or --emit=msl")
-                     : phases_run(arena, &options);
-    if (!string_equals(form, "ir") && !string_equals(form, "msl"))
-        return !report_fatal("Value '%s' is not defined for --emit; use ir, msl or exe", form);
-
-    return emit(arena, &options, string_equals(form, "ir") ? STAGE_IR : STAGE_MSL, entry);
-}
-
-int tool_explain(Arena *arena, StringList words)
-{
-    const char *entry = take_option(arena, &words, "--entry");
-    Options options;
-    return options_parse(arena, words, &options) ? emit(arena, &options, STAGE_EXPLANATION, entry)
-                                                 : 1;
+    FOR_EACH (word, words)
+        if (**word == '-')
+            return report_fatal("Unknown option '%s'", *word);
+    return true;
 }
 
 static uint32_t language_number(const char *name)
@@ -88,6 +53,153 @@ static uint32_t language_number(const char *name)
     if (string_equals(name, "3.2"))
         return 320;
     return string_equals(name, "3.1") ? 310 : 0;
+}
+
+static bool take_newest_language(Arena *arena, StringList *words, MetalSources *sources)
+{
+    const char *name = take_option(arena, words, "--msl");
+    sources->newest_language = language_number(name);
+    return sources->newest_language ||
+           report_fatal("Value '%s' is not defined for --msl; use 3.1, 3.2 or 4.0", name);
+}
+
+static bool has_sources(const MetalSources *sources, const char *entry)
+{
+    if (sources->sources.count)
+        return true;
+    return entry ? report_fatal("There is no kernel named '%s'", entry)
+                 : report_fatal("There is no kernel to compile");
+}
+
+/* What to make of a source's image: a library if `sources` is set, and otherwise text. */
+typedef struct {
+    const char *entry;
+    Stage stage;
+    MetalSources *sources;
+} Emission;
+
+static bool print_stage(Build *build, Bytes image, const Emission *emission)
+{
+    Text text = {.arena = build->arena};
+    Diagnostics diagnostics = {.text.arena = build->arena};
+    bool printed =
+        stages_print(build->arena, image, emission->stage, emission->entry, &text, &diagnostics);
+    report_diagnostics(&diagnostics);
+    return printed && build_write(build, build->options.output, text_bytes(&text));
+}
+
+static bool write_library(Build *build, Bytes encoded, const Emission *emission)
+{
+    const Options *options = &build->options;
+    const char *path =
+        options->output
+            ? options->output
+            : path_with_suffix(build->arena, path_name(options->inputs.items[0]), ".metallib");
+    MetalSources *sources = emission->sources;
+    Diagnostics diagnostics = {.text.arena = build->arena};
+    Image image;
+    bool read = image_read(build->arena, encoded, &image, &diagnostics);
+    report_diagnostics(&diagnostics);
+    return read && metallibs_gather(build, &image, emission->entry, sources) &&
+           has_sources(sources, emission->entry) &&
+           metallibs_write(build, sources->sources.items, sources->sources.count, path);
+}
+
+static bool emit_source(Build *build, const Emission *emission)
+{
+    const Options *options = &build->options;
+    if (options->inputs.count != 1)
+        return report_fatal("One source is needed, not %zu", options->inputs.count);
+    if (options->output && file_is_same(options->inputs.items[0], options->output))
+        return report_fatal("The output would overwrite input file '%s'", options->output);
+    Source source = source_describe(build, options->inputs.items[0], "");
+    Bytes image;
+    return compile_image(build, &source, &image) &&
+           (options->dry_run ||
+            (emission->sources ? write_library : print_stage)(build, image, emission));
+}
+
+static int emit(Arena *arena, const Options *options, Emission emission)
+{
+    Build build;
+    if (!build_start(&build, arena, options))
+        return 1;
+    int status = emit_source(&build, &emission) ? 0 : build.failure_status;
+    build_finish(&build);
+    return status;
+}
+
+int tool_compile(Arena *arena, StringList words)
+{
+    const char *form = take_option(arena, &words, "--emit");
+    const char *entry = take_option(arena, &words, "--entry");
+    bool wants_library = form && string_equals(form, "metallib");
+    MetalSources sources = {0};
+    Options options;
+    if ((wants_library && !take_newest_language(arena, &words, &sources)) ||
+        !options_parse(arena, words, &options))
+        return 1;
+    if (wants_library)
+        return emit(arena, &options, (Emission){.entry = entry, .sources = &sources});
+    /* PTX has no host code to make a program of. */
+    if (!form && options.phase == PHASE_LINK && options.inputs.count == 1 &&
+        source_is_ptx(options.inputs.items[0]))
+        form = "msl";
+    if (!form || string_equals(form, "exe"))
+        return entry ? !report_fatal("--entry needs --emit=ir, --emit=msl or --emit=metallib")
+                     : phases_run(arena, &options);
+    if (!string_equals(form, "ir") && !string_equals(form, "msl"))
+        return !report_fatal("Value '%s' is not defined for --emit; use ir, msl, metallib or exe",
+                             form);
+
+    return emit(
+        arena, &options,
+        (Emission){.entry = entry, .stage = string_equals(form, "ir") ? STAGE_IR : STAGE_MSL});
+}
+
+static bool gather_file(Build *build, const char *path, const char *entry, MetalSources *sources)
+{
+    Diagnostics diagnostics = {.text.arena = build->arena};
+    Contents contents;
+    ImageList images = {0};
+    bool read = contents_read(build->arena, path, &contents, &diagnostics) &&
+                contents_images(build->arena, &contents, &images, &diagnostics);
+    report_diagnostics(&diagnostics);
+    FOR_EACH (image, images)
+        read = read && metallibs_gather(build, image, entry, sources);
+    return read;
+}
+
+int tool_precompile(Arena *arena, StringList words)
+{
+    const char *entry = take_option(arena, &words, "--entry");
+    const char *folder = take_option(arena, &words, "-o");
+    MetalSources sources = {0};
+    if (!take_newest_language(arena, &words, &sources) || !tool_has_only_files(words))
+        return 1;
+    if (!words.count)
+        return !report_fatal("No file to precompile");
+    folder = folder ? folder : setting("METALLIB_DIR");
+    if (!folder || !*folder)
+        return !report_fatal("No folder for the libraries; give -o, or set CUPEL_METALLIB_DIR");
+    Build build;
+    if (!build_start(&build, arena, &(Options){0}))
+        return 1;
+    bool done = true;
+    FOR_EACH (path, words)
+        done = done && gather_file(&build, *path, entry, &sources);
+    done = done && has_sources(&sources, entry) && metallibs_fill(&build, &sources, folder);
+    build_finish(&build);
+    return !done;
+}
+
+int tool_explain(Arena *arena, StringList words)
+{
+    const char *entry = take_option(arena, &words, "--entry");
+    Options options;
+    return options_parse(arena, words, &options)
+               ? emit(arena, &options, (Emission){.entry = entry, .stage = STAGE_EXPLANATION})
+               : 1;
 }
 
 static bool check_file(Arena *arena, MslcSource source)
@@ -108,15 +220,13 @@ int tool_check(Arena *arena, StringList words)
 {
     const char *language = take_option(arena, &words, "--std");
     MslcSource source = {.language = language_number(language),
-                         .policy = words_contain(words, "--policy")};
+                         .policy = tool_take_flag(&words, "--policy")};
     if (!source.language)
         return !report_fatal("Value '%s' is not defined for --std; use 3.1, 3.2 or 4.0", language);
+    if (!tool_has_only_files(words))
+        return 1;
     bool accepted = true;
     FOR_EACH (word, words) {
-        if (string_equals(*word, "--policy"))
-            continue;
-        if (**word == '-')
-            return !report_fatal("Unknown option '%s'", *word);
         source.name = *word;
         accepted &= check_file(arena, source);
     }

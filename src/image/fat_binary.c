@@ -53,46 +53,57 @@ static bool read_entry(Bytes rest, FatPtx *entry)
                       &entry->contents);
 }
 
-/* Lower is better. */
-static uint64_t distance(const FatPtx *ptx, uint32_t wanted)
+static bool refuse(Diagnostics *diagnostics, const char *name, const char *reason)
 {
-    uint64_t offered = wire_number_at(ptx->entry, ENTRY_ARCHITECTURE_AT, 4);
-    return offered <= wanted ? wanted - offered : offered;
+    return diagnose_error(diagnostics, (SourceLocation){name, 0}, "the fat binary %s", reason);
 }
 
-static FatVerdict refuse(Diagnostics *diagnostics, const char *name, FatVerdict verdict,
-                         const char *reason)
-{
-    diagnose_error(diagnostics, (SourceLocation){name, 0}, "the fat binary %s", reason);
-    return verdict;
-}
-
-FatVerdict fat_binary_find_ptx(const char *name, Bytes input, uint32_t architecture, FatPtx *ptx,
-                               Diagnostics *diagnostics)
+bool fat_binary_list(const char *name, Bytes input, FatEntryList *entries, Diagnostics *diagnostics)
 {
     uint64_t header_size = wire_number_at(input, HEADER_SIZE_AT, 2);
     Bytes rest;
     if (!fat_binary_is(input) || wire_number_at(input, VERSION_AT, 2) != VERSION ||
         header_size < HEADER_SIZE)
-        return refuse(diagnostics, name, FAT_MALFORMED, "has a header of an unknown version");
+        return refuse(diagnostics, name, "has a header of an unknown version");
     if (!bytes_part(input, header_size, wire_number_at(input, ENTRIES_SIZE_AT, 8), &rest))
-        return refuse(diagnostics, name, FAT_MALFORMED, "is cut short");
+        return refuse(diagnostics, name, "is cut short");
 
-    *ptx = (FatPtx){0};
     while (rest.size) {
-        FatPtx entry;
-        if (!read_entry(rest, &entry))
-            return refuse(diagnostics, name, FAT_MALFORMED, "has an entry that does not fit");
-        if (wire_number_at(rest, ENTRY_KIND_AT, 2) == KIND_PTX &&
-            (!ptx->entry.size || distance(&entry, architecture) < distance(ptx, architecture)))
-            *ptx = entry;
-        rest = (Bytes){rest.data + entry.entry.size, rest.size - entry.entry.size};
+        FatEntry entry = {.is_ptx = wire_number_at(rest, ENTRY_KIND_AT, 2) == KIND_PTX,
+                          .architecture = (uint32_t)wire_number_at(rest, ENTRY_ARCHITECTURE_AT, 4)};
+        if (!read_entry(rest, &entry.code))
+            return refuse(diagnostics, name, "has an entry that does not fit");
+        LIST_PUSH(diagnostics->text.arena, entries, entry);
+        rest = (Bytes){rest.data + entry.code.entry.size, rest.size - entry.code.entry.size};
     }
-    return ptx->entry.size
-               ? FAT_HAS_PTX
-               : refuse(diagnostics, name, FAT_LACKS_PTX,
-                        "holds NVIDIA's machine code (SASS) but no PTX; rebuild it with "
-                        "cupel's nvcc, or with clang's --cuda-include-ptx=all");
+    return true;
+}
+
+/* Lower is better. */
+static uint32_t distance(const FatEntry *entry, uint32_t wanted)
+{
+    return entry->architecture <= wanted ? wanted - entry->architecture : entry->architecture;
+}
+
+FatVerdict fat_binary_find_ptx(const char *name, Bytes input, uint32_t architecture, FatPtx *ptx,
+                               Diagnostics *diagnostics)
+{
+    FatEntryList entries = {0};
+    if (!fat_binary_list(name, input, &entries, diagnostics))
+        return FAT_MALFORMED;
+    const FatEntry *best = NULL;
+    FOR_EACH (entry, entries)
+        if (entry->is_ptx &&
+            (!best || distance(entry, architecture) < distance(best, architecture)))
+            best = entry;
+    if (best) {
+        *ptx = best->code;
+        return FAT_HAS_PTX;
+    }
+    refuse(diagnostics, name,
+           "holds NVIDIA's machine code (SASS) but no PTX; rebuild it with "
+           "cupel's nvcc, or with clang's --cuda-include-ptx=all");
+    return FAT_LACKS_PTX;
 }
 
 Bytes fat_binary_of(Arena *arena, const FatPtx *ptx)

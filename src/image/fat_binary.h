@@ -14,6 +14,14 @@ typedef struct {
     uint64_t expanded_size;
 } FatPtx;
 
+typedef struct {
+    FatPtx code;
+    bool is_ptx;
+    uint32_t architecture;
+} FatEntry;
+
+typedef LIST(FatEntry) FatEntryList;
+
 typedef enum { FAT_HAS_PTX, FAT_LACKS_PTX, FAT_MALFORMED } FatVerdict;
 
 /* Whether the bytes claim to be a fat binary. */
@@ -24,6 +32,9 @@ size_t fat_binary_size_at(const void *start);
  * result points into the input. Any other verdict is explained, under `name`. */
 FatVerdict fat_binary_find_ptx(const char *name, Bytes input, uint32_t architecture, FatPtx *ptx,
                                Diagnostics *diagnostics);
+/* All of the entries, in the diagnostics' arena. */
+bool fat_binary_list(const char *name, Bytes input, FatEntryList *entries,
+                     Diagnostics *diagnostics);
 /* A fat binary of that entry alone. */
 Bytes fat_binary_of(Arena *arena, const FatPtx *ptx);
 

@@ -1,7 +1,9 @@
 /* Compiling MSL, which mslc does in Apple's place, and specialising its functions. */
 #include "standin/pipelines.h"
 
+#include "image/metallib.h"
 #include "service/client.h"
+#include "support/file.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -102,6 +104,67 @@ Id standin_device_new_library(Id self, Id source, Id options, Id *error)
     return NULL;
 }
 
+static void drop_modules(Id self)
+{
+    FOR_EACH (module, ((Library *)self)->modules)
+        object_drop(*module);
+}
+
+/* The stand-in for xcrun writes a line with the math mode, and then the source, for bitcode. */
+static Id load_module(const MetallibFunction *function)
+{
+    Bytes bitcode;
+    REQUIRE(function->hash_verifies && metallib_bitcode(function->module, &bitcode),
+            "the module of %s is damaged", function->name);
+    Library *module = object_new_held(CLASS_MTLLibrary, sizeof *module);
+    Arena *arena = &module->base.arena;
+    const char *text = arena_copy(arena, bitcode.data + 4, bitcode.size - 4);
+    REQUIRE(strchr(text, '\n'), "the stand-in runs no real AIR");
+    module->source =
+        (MslcSource){.name = "program_source",
+                     .text = strchr(text, '\n') + 1,
+                     .language = function->language[0] * 100 + function->language[1] * 10};
+    module->fast_math = !string_starts_with(text, "safe\n");
+    if (module->fast_math)
+        call_fails("libraries with fast math", false);
+    Diagnostics diagnostics = {.text.arena = arena};
+    REQUIRE(reflect(module, &diagnostics), "%s", text_string(&diagnostics.text));
+    return &module->base;
+}
+
+Id standin_device_load_library(Id self, Id url, Id *error)
+{
+    (void)self;
+    Library *library = object_new_autoreleased(CLASS_MTLLibrary, sizeof *library);
+    Arena *arena = &library->base.arena;
+    Bytes contents;
+    if (!file_read(arena, url_path(url), &contents))
+        return error_report(error, MTLLibraryErrorFileNotFound, "library not found");
+    Diagnostics diagnostics = {.text.arena = arena};
+    MetallibFile file;
+    REQUIRE(metallib_read(arena, url_path(url), contents, &file, &diagnostics), "%s",
+            text_string(&diagnostics.text));
+    library->base.destroy = drop_modules;
+    FOR_EACH (each, file.libraries) {
+        if (each->system[0] > profile()->macos)
+            return error_report(error, MTLLibraryErrorUnsupported,
+                                "This library's deployment target is not supported on this OS");
+        FOR_EACH (function, each->functions)
+            LIST_PUSH(arena, &library->modules, load_module(function));
+    }
+    return standin_retain(&library->base);
+}
+
+/* The library itself, unless one of its modules has the function. */
+static Id module_with(Id self, Id name)
+{
+    FOR_EACH (module, ((Library *)self)->modules)
+        FOR_EACH (kernel, ((Library *)*module)->reflection.kernels)
+            if (string_equals(kernel->name, string_text(name)))
+                return *module;
+    return self;
+}
+
 void standin_constants_set(Id self, const void *value, uint64_t type, uint64_t index)
 {
     Constants *constants = &((ConstantValues *)self)->constants;
@@ -113,6 +176,7 @@ void standin_constants_set(Id self, const void *value, uint64_t type, uint64_t i
 
 Id standin_library_new_plain_function(Id self, Id name)
 {
+    self = module_with(self, name);
     const Library *library = (Library *)self;
     FOR_EACH (kernel, library->reflection.kernels) {
         if (string_equals(kernel->name, string_text(name))) {
@@ -128,6 +192,7 @@ Id standin_library_new_plain_function(Id self, Id name)
 
 Id standin_library_new_function(Id self, Id name, Id values, Id *error)
 {
+    self = module_with(self, name);
     const ConstantValues *given = object_as(values, CLASS_MTLFunctionConstantValues);
     FOR_EACH (constant, ((Library *)self)->reflection.constants) {
         if (constant->index >= MOST_CONSTANTS || !(given->constants.given >> constant->index & 1))

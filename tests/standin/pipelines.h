@@ -16,6 +16,7 @@ typedef struct {
     MslcSource source;
     MslcReflection reflection;
     bool fast_math;
+    LIST(Id) modules; /* of a library from a file: one from source for each, which it holds */
 } Library;
 
 typedef struct {

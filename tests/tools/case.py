@@ -9,6 +9,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 STANDIN = HERE.parent / "with-metal-standin"
+XCODE = {"PATH": f"{HERE}/xcode:{os.environ['PATH']}"}
 needs_standin = unittest.skipIf(sys.platform == "darwin", "the stand-in is for Linux")
 
 

@@ -47,11 +47,13 @@ typedef struct {
 
 typedef struct {
     int64_t math_mode;
+    const char *math_mode_name;
+    atomic_bool reported_unused;
     Digest identity; /* of the GPU and the system, whose compiler an archive depends on */
     bool use_archives;
     pthread_mutex_t lock;
     Arena arena;
-    Map libraries; /* by the digest of source and language */
+    Map libraries; /* by the digest of source and language, or of a precompiled file */
     LIST(Id) owned;
 } MetalCompiler;
 
@@ -125,6 +127,17 @@ void metal_pipeline_destroy(Device *device, DevicePipeline *pipeline);
 /* One of the device's own kernels, which have no function constants. */
 bool metal_helper_pipeline(MetalDevice *device, const char *source, const char *entry,
                            uint32_t threads, DevicePipeline **pipeline, DeviceError *error);
+
+/* The device owns a library once it is kept. Both give nil for none. */
+Id metal_known_library(MetalCompiler *compiler, Digest key);
+Id metal_keep_library(MetalCompiler *compiler, Digest key, Id library);
+
+/* precompiled.c. The kernel's library in CUPEL_METALLIB_DIR, with its name there and the file's
+ * digest. Where that folder is set and of no use, the user is told why. */
+Id metal_find_precompiled(Arena *arena, MetalDevice *device, const PipelineDescription *kernel,
+                          const char **function, Digest *contents);
+void metal_report_unused(MetalDevice *device, const PipelineDescription *kernel,
+                         const char *reason);
 
 /* archive.c: compiled pipelines on disk. Any failure is a miss. */
 Id metal_archive_load(MetalDevice *device, Digest key, Id recipe);

@@ -67,6 +67,7 @@ bool metal_compiler_open(MetalDevice *device, DeviceError *error)
 
     MetalCompiler *compiler = &device->compiler;
     compiler->math_mode = mode;
+    compiler->math_mode_name = modes[mode];
     compiler->use_archives = use_archives;
     compiler->libraries = (Map){.arena = &compiler->arena, .string_keys = true};
     identify_compiler(device);
@@ -130,25 +131,22 @@ static Id compile(MetalDevice *device, const PipelineDescription *kernel, Device
     return library;
 }
 
-/* The library is the device's. Threads that race for one source each compile it. */
-static Id find_library(MetalDevice *device, const PipelineDescription *kernel, Digest source,
-                       DeviceError *error)
+Id metal_known_library(MetalCompiler *compiler, Digest key)
 {
-    MetalCompiler *compiler = &device->compiler;
     pthread_mutex_lock(&compiler->lock);
-    const char *key = digest_hex(&compiler->arena, source);
-    Id library = map_get(&compiler->libraries, key);
+    Id library = map_get(&compiler->libraries, digest_hex(&compiler->arena, key));
     pthread_mutex_unlock(&compiler->lock);
-    if (library)
-        return library;
+    return library;
+}
 
-    library = compile(device, kernel, error);
-    if (library) {
-        pthread_mutex_lock(&compiler->lock);
-        map_put(&compiler->libraries, key, library);
-        LIST_PUSH(&compiler->arena, &compiler->owned, library);
-        pthread_mutex_unlock(&compiler->lock);
-    }
+Id metal_keep_library(MetalCompiler *compiler, Digest key, Id library)
+{
+    if (!library)
+        return NULL;
+    pthread_mutex_lock(&compiler->lock);
+    map_put(&compiler->libraries, digest_hex(&compiler->arena, key), library);
+    LIST_PUSH(&compiler->arena, &compiler->owned, library);
+    pthread_mutex_unlock(&compiler->lock);
     return library;
 }
 
@@ -246,20 +244,54 @@ static Id new_state_for_shape(MetalDevice *device, Build *build, DeviceError *er
     return NULL;
 }
 
+static Id new_state_from(MetalDevice *device, Id library, Build *build, DeviceError *error)
+{
+    build->function = library ? specialise(library, build->kernel, error) : NULL;
+    Id state = build->function ? new_state_for_shape(device, build, error) : NULL;
+    objc_drop(build->function);
+    return state;
+}
+
+/* Threads that race for one source each compile it. */
+static Id new_state_from_source(MetalDevice *device, const PipelineDescription *kernel,
+                                const char **origin, DeviceError *error)
+{
+    Hasher hasher = hash_start();
+    hash_add(&hasher, &kernel->language, sizeof kernel->language);
+    hash_string(&hasher, kernel->source);
+    Build build = {.kernel = kernel, .source = hash_finish(&hasher)};
+    Id library = metal_known_library(&device->compiler, build.source);
+    if (!library)
+        library =
+            metal_keep_library(&device->compiler, build.source, compile(device, kernel, error));
+    Id state = new_state_from(device, library, &build, error);
+    *origin = build.compiled ? "compiled" : "cache";
+    return state;
+}
+
+static Id new_precompiled_state(MetalDevice *device, const PipelineDescription *kernel)
+{
+    Arena arena = {0};
+    PipelineDescription renamed = *kernel;
+    Build build = {.kernel = &renamed};
+    DeviceError error;
+    Id library = metal_find_precompiled(&arena, device, kernel, &renamed.entry, &build.source);
+    Id state = new_state_from(device, library, &build, &error);
+    if (library && !state)
+        metal_report_unused(device, kernel, error.message);
+    arena_free(&arena);
+    return state;
+}
+
 bool metal_pipeline_create(Device *base, const PipelineDescription *description,
                            DevicePipeline **pipeline, const char **origin, DeviceError *error)
 {
     AUTORELEASE_POOL();
     MetalDevice *device = metal_device(base);
-    Hasher hasher = hash_start();
-    hash_add(&hasher, &description->language, sizeof description->language);
-    hash_string(&hasher, description->source);
-    Build build = {.kernel = description, .source = hash_finish(&hasher)};
-
-    Id library = find_library(device, description, build.source, error);
-    build.function = library ? specialise(library, description, error) : NULL;
-    Id state = build.function ? new_state_for_shape(device, &build, error) : NULL;
-    objc_drop(build.function);
+    *origin = "precompiled";
+    Id state = new_precompiled_state(device, description);
+    if (!state)
+        state = new_state_from_source(device, description, origin, error);
     if (!state)
         return false;
 
@@ -276,7 +308,6 @@ bool metal_pipeline_create(Device *base, const PipelineDescription *description,
     made->threadgroup_bytes_left = used < limit ? (uint32_t)(limit - used) : 0;
     pacing_start(made);
     *pipeline = (DevicePipeline *)made;
-    *origin = build.compiled ? "compiled" : "cache";
     return true;
 }
 

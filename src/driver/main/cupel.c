@@ -23,7 +23,7 @@ static const struct {
     const char *name, *arguments, *summary;
     int (*run)(Arena *arena, StringList words);
 } tools[] = {
-    {"compile", "[--emit=ir|msl|exe] [--entry KERNEL] [nvcc options] FILE",
+    {"compile", "[--emit=ir|msl|metallib|exe] [--entry KERNEL] [nvcc options] FILE",
      "Show what a source becomes, or build it as nvcc does", tool_compile},
     {"explain", "[--entry KERNEL] [nvcc options] FILE",
      "Say how each kernel's matrix products run, and what threadgroup memory it needs",
@@ -36,6 +36,13 @@ static const struct {
      tool_run},
     {"profile", "[-o TIMELINE.json] [--range] [--capture[=FILE.gputrace]] PROGRAM [ARGUMENTS]",
      "Time a program's kernels and copies, and say what is slow on an Apple GPU", tool_profile},
+    {"inspect", "[--validate] FILE...",
+     "List the device code in a program, object, fat binary or Metal library", tool_inspect},
+    {"diff", "[--msl] OLD NEW", "Compare the device code of two such files, kernel by kernel",
+     tool_diff},
+    {"precompile", "[-o FOLDER] [--entry KERNEL] [--msl=3.1|3.2|4.0] FILE...",
+     "Compile their kernels with Xcode, for the metal device to load from CUPEL_METALLIB_DIR",
+     tool_precompile},
     {"surface", "[runtime|driver|nvrtc|libraries|nvcc|ptx|settings]... | --diagnostics",
      "List what is supported, or every message with its remedy", tool_surface},
     {"doctor", "[--report [FILE]]", "Check the installation, and try the device", doctor},
