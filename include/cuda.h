@@ -36,6 +36,7 @@ CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device);
 CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device);
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device);
 CUresult cuDeviceComputeCapability(int *major, int *minor, CUdevice device);
+CUresult cuDeviceGetProperties(CUdevprop *properties, CUdevice device);
 CUresult cuDeviceGetPCIBusId(char *busId, int size, CUdevice device);
 CUresult cuDeviceGetByPCIBusId(CUdevice *device, const char *busId);
 CUresult cuDeviceCanAccessPeer(int *possible, CUdevice device, CUdevice peer);
@@ -254,6 +255,10 @@ CUresult cuArray3DCreate(CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *descript
 CUresult cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR *descriptor, CUarray array);
 CUresult cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR *descriptor, CUarray array);
 CUresult cuArrayDestroy(CUarray array);
+CUresult cuMipmappedArrayCreate(CUmipmappedArray *mipmap, const CUDA_ARRAY3D_DESCRIPTOR *descriptor,
+                                unsigned int levels);
+CUresult cuMipmappedArrayGetLevel(CUarray *array, CUmipmappedArray mipmap, unsigned int level);
+CUresult cuMipmappedArrayDestroy(CUmipmappedArray mipmap);
 CUresult cuTexObjectCreate(CUtexObject *texture, const CUDA_RESOURCE_DESC *resource,
                            const CUDA_TEXTURE_DESC *sampling, const CUDA_RESOURCE_VIEW_DESC *view);
 CUresult cuTexObjectDestroy(CUtexObject texture);
@@ -275,7 +280,10 @@ CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext toContext, CUdeviceptr from, CUc
 CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext toContext, CUdeviceptr from,
                            CUcontext fromContext, size_t size, CUstream stream);
 CUresult cuMemcpyHtoA(CUarray to, size_t offset, const void *from, size_t size);
+CUresult cuMemcpyHtoAAsync(CUarray to, size_t offset, const void *from, size_t size,
+                           CUstream stream);
 CUresult cuMemcpyAtoH(void *to, CUarray from, size_t offset, size_t size);
+CUresult cuMemcpyAtoHAsync(void *to, CUarray from, size_t offset, size_t size, CUstream stream);
 CUresult cuMemcpyDtoA(CUarray to, size_t offset, CUdeviceptr from, size_t size);
 CUresult cuMemcpyAtoD(CUdeviceptr to, CUarray from, size_t offset, size_t size);
 CUresult cuMemcpyAtoA(CUarray to, size_t toOffset, CUarray from, size_t fromOffset, size_t size);
@@ -381,6 +389,15 @@ CUresult cuGreenCtxGetId(CUgreenCtx context, unsigned long long *id);
 CUresult cuGreenCtxStreamCreate(CUstream *stream, CUgreenCtx context, unsigned int flags,
                                 int priority);
 CUresult cuCtxFromGreenCtx(CUcontext *context, CUgreenCtx green);
+CUresult cuGraphicsMapResources(unsigned int count, CUgraphicsResource *resources, CUstream stream);
+CUresult cuGraphicsUnmapResources(unsigned int count, CUgraphicsResource *resources,
+                                  CUstream stream);
+CUresult cuGraphicsResourceGetMappedPointer(CUdeviceptr *pointer, size_t *size,
+                                            CUgraphicsResource resource);
+CUresult cuGraphicsSubResourceGetMappedArray(CUarray *array, CUgraphicsResource resource,
+                                             unsigned int index, unsigned int level);
+CUresult cuGraphicsResourceSetMapFlags(CUgraphicsResource resource, unsigned int flags);
+CUresult cuGraphicsUnregisterResource(CUgraphicsResource resource);
 CUresult cuProfilerInitialize(const char *configuration, const char *output, CUoutput_mode mode);
 CUresult cuModuleGetTexRef(CUtexref *reference, CUmodule module, const char *name);
 CUresult cuModuleGetSurfRef(CUsurfref *reference, CUmodule module, const char *name);

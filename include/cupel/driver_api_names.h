@@ -73,7 +73,9 @@
 #define cuMemcpyPeer CUPEL_PTDS(cuMemcpyPeer)
 #define cuMemcpyPeerAsync CUPEL_PTSZ(cuMemcpyPeerAsync)
 #define cuMemcpyHtoA CUPEL_PTDS(cuMemcpyHtoA_v2)
+#define cuMemcpyHtoAAsync CUPEL_PTSZ(cuMemcpyHtoAAsync_v2)
 #define cuMemcpyAtoH CUPEL_PTDS(cuMemcpyAtoH_v2)
+#define cuMemcpyAtoHAsync CUPEL_PTSZ(cuMemcpyAtoHAsync_v2)
 #define cuMemcpyDtoA CUPEL_PTDS(cuMemcpyDtoA_v2)
 #define cuMemcpyAtoD CUPEL_PTDS(cuMemcpyAtoD_v2)
 #define cuMemcpyAtoA CUPEL_PTDS(cuMemcpyAtoA_v2)
@@ -109,5 +111,7 @@
 #define cuTexRefGetAddress cuTexRefGetAddress_v2
 #define cuTexRefSetAddress cuTexRefSetAddress_v2
 #define cuTexRefSetAddress2D cuTexRefSetAddress2D_v3
+#define cuGraphicsResourceGetMappedPointer cuGraphicsResourceGetMappedPointer_v2
+#define cuGraphicsResourceSetMapFlags cuGraphicsResourceSetMapFlags_v2
 
 #endif

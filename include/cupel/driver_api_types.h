@@ -80,6 +80,12 @@ typedef enum CUgraphicsRegisterFlags_enum {
 #define CU_DEVICE_CPU ((CUdevice) - 1)
 #define CU_DEVICE_INVALID ((CUdevice) - 2)
 
+typedef struct CUdevprop_st {
+    int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3];
+    int sharedMemPerBlock, totalConstantMemory, SIMDWidth, memPitch, regsPerBlock;
+    int clockRate, textureAlign;
+} CUdevprop;
+
 typedef enum CUdevice_attribute_enum {
     CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK = 8,
     CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK = 12,

@@ -50,6 +50,24 @@ static cudaError_t create_flat(const CUDA_ARRAY_DESCRIPTOR *flat, CUarray *array
                   array);
 }
 
+static cudaError_t create_mipmapped(const CUDA_ARRAY3D_DESCRIPTOR *descriptor, unsigned levels,
+                                    CUmipmappedArray *result)
+{
+    cudaMipmappedArray_t mipmap;
+    TRY(API_REQUIRE(descriptor && result));
+    struct cudaChannelFormatDesc format = read_format(descriptor->Format, descriptor->NumChannels);
+    struct cudaExtent extent = {descriptor->Width, descriptor->Height, descriptor->Depth};
+    TRY(mipmapped_array_create(&format, extent, levels, descriptor->Flags, &mipmap));
+    return API_RESULT(result, (CUmipmappedArray)mipmap);
+}
+
+static cudaError_t find_level(CUmipmappedArray mipmap, unsigned level, CUarray *result)
+{
+    cudaArray_t array;
+    TRY(mipmapped_array_level((cudaMipmappedArray_t)mipmap, level, &array));
+    return API_RESULT(result, (CUarray)array);
+}
+
 static cudaError_t describe(CUarray handle, CUDA_ARRAY3D_DESCRIPTOR *descriptor)
 {
     struct cudaChannelFormatDesc format;
@@ -181,6 +199,22 @@ CUresult cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR *descriptor, CUarray arr
 CUresult cuArrayDestroy(CUarray array)
 {
     return DRIVER(array_destroy((cudaArray_t)array));
+}
+
+CUresult cuMipmappedArrayCreate(CUmipmappedArray *mipmap, const CUDA_ARRAY3D_DESCRIPTOR *descriptor,
+                                unsigned levels)
+{
+    return DRIVER(create_mipmapped(descriptor, levels, mipmap));
+}
+
+CUresult cuMipmappedArrayGetLevel(CUarray *array, CUmipmappedArray mipmap, unsigned level)
+{
+    return DRIVER(find_level(mipmap, level, array));
+}
+
+CUresult cuMipmappedArrayDestroy(CUmipmappedArray mipmap)
+{
+    return DRIVER(mipmapped_array_destroy((cudaMipmappedArray_t)mipmap));
 }
 
 CUresult cuTexObjectCreate(CUtexObject *texture, const CUDA_RESOURCE_DESC *resource,

@@ -21,6 +21,23 @@ static cudaError_t resolve(Context **context)
     return context_is_valid(*context) ? cudaSuccess : cudaErrorDeviceUninitialized;
 }
 
+static CUdevprop summarise(const struct cudaDeviceProp *full)
+{
+    CUdevprop summary = {
+        .maxThreadsPerBlock = full->maxThreadsPerBlock,
+        .sharedMemPerBlock = (int)full->sharedMemPerBlock,
+        .totalConstantMemory = (int)full->totalConstMem,
+        .SIMDWidth = full->warpSize,
+        .memPitch = (int)full->memPitch,
+        .regsPerBlock = full->regsPerBlock,
+        .clockRate = full->clockRate,
+        .textureAlign = (int)full->textureAlignment,
+    };
+    CONVERT(summary.maxThreadsDim, full->maxThreadsDim);
+    CONVERT(summary.maxGridSize, full->maxGridSize);
+    return summary;
+}
+
 static cudaError_t copy_name(const char *name, char *text, int size)
 {
     TRY(API_REQUIRE(text && size > 0));
@@ -125,6 +142,12 @@ CUresult cuDeviceComputeCapability(int *major, int *minor, CUdevice device)
     return WITH_PROPERTIES(
         device, properties,
         API_THEN(API_RESULT(major, properties.major), API_RESULT(minor, properties.minor)));
+}
+
+CUresult cuDeviceGetProperties(CUdevprop *summary, CUdevice device)
+{
+    struct cudaDeviceProp properties;
+    return WITH_PROPERTIES(device, properties, API_RESULT(summary, summarise(&properties)));
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device)

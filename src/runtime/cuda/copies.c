@@ -190,6 +190,14 @@ DRIVER_BLOCKING(cuMemcpyHtoA, (CUarray to, size_t offset, const void *from, size
 DRIVER_BLOCKING(cuMemcpyAtoH, (void *to, CUarray from, size_t offset, size_t size),
                 copy_1d(on_host(to), in_array(from, offset), size, BLOCKING))
 
+DRIVER_IN_STREAM(cuMemcpyHtoAAsync,
+                 (CUarray to, size_t offset, const void *from, size_t size, CUstream stream),
+                 copy_1d(in_array(to, offset), on_host(from), size, IN_STREAM(stream)))
+
+DRIVER_IN_STREAM(cuMemcpyAtoHAsync,
+                 (void *to, CUarray from, size_t offset, size_t size, CUstream stream),
+                 copy_1d(on_host(to), in_array(from, offset), size, IN_STREAM(stream)))
+
 DRIVER_BLOCKING(cuMemcpyDtoA, (CUarray to, size_t offset, CUdeviceptr from, size_t size),
                 copy_1d(in_array(to, offset), on_device(from), size, BLOCKING))
 

@@ -54,3 +54,17 @@ REFUSAL(cuGreenCtxGetId, (CUgreenCtx context, unsigned long long *id))
 REFUSAL(cuGreenCtxStreamCreate,
         (CUstream * stream, CUgreenCtx context, unsigned int flags, int priority))
 REFUSAL(cuCtxFromGreenCtx, (CUcontext * context, CUgreenCtx green))
+REFUSAL(cuGraphicsMapResources,
+        (unsigned int count, CUgraphicsResource *resources, CUstream stream))
+REFUSAL(cuGraphicsUnmapResources,
+        (unsigned int count, CUgraphicsResource *resources, CUstream stream))
+REFUSAL(cuGraphicsResourceGetMappedPointer,
+        (CUdeviceptr * pointer, size_t *size, CUgraphicsResource resource))
+REFUSAL(cuGraphicsSubResourceGetMappedArray,
+        (CUarray * array, CUgraphicsResource resource, unsigned int index, unsigned int level))
+REFUSAL(cuGraphicsResourceSetMapFlags, (CUgraphicsResource resource, unsigned int flags))
+REFUSAL(cuGraphicsUnregisterResource, (CUgraphicsResource resource))
+
+#undef cuGraphicsResourceSetMapFlags
+CUresult cuGraphicsResourceSetMapFlags(CUgraphicsResource resource, unsigned int flags);
+REFUSAL(cuGraphicsResourceSetMapFlags, (CUgraphicsResource resource, unsigned int flags))
