@@ -68,6 +68,7 @@ int main()
     OLDER(cuCtxPopCurrent, &popped);
     printf("the same context: %d\n", popped == context);
     OLDER(cuCtxPushCurrent, context);
+    OLDER(cuGraphicsResourceSetMapFlags, nullptr, 0);
     OLDER(cuEventDestroy, event);
     OLDER(cuStreamDestroy, stream);
     OLDER(cuCtxDestroy, context);

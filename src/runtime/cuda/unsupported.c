@@ -66,5 +66,5 @@ REFUSAL(cuGraphicsResourceSetMapFlags, (CUgraphicsResource resource, unsigned in
 REFUSAL(cuGraphicsUnregisterResource, (CUgraphicsResource resource))
 
 #undef cuGraphicsResourceSetMapFlags
-CUresult cuGraphicsResourceSetMapFlags(CUgraphicsResource resource, unsigned int flags);
+EXPORT CUresult cuGraphicsResourceSetMapFlags(CUgraphicsResource resource, unsigned int flags);
 REFUSAL(cuGraphicsResourceSetMapFlags, (CUgraphicsResource resource, unsigned int flags))
