@@ -18,7 +18,7 @@ class Cupel < Formula
     system "cmake", "--build", "build"
     # The toolkit stays whole and apart, since its headers have NVIDIA's names.
     libexec.install Dir["build/toolkit/*"]
-    bin.install_symlink libexec/"bin/nvcc", libexec/"bin/cupel"
+    bin.install_symlink libexec/"bin/nvcc", libexec/"bin/cupel", libexec/"bin/compute-sanitizer"
   end
 
   def caveats

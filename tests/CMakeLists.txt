@@ -2,6 +2,7 @@
 # device, as NAME.cpu, NAME.metal and NAME.nvidia. tests/program.py describes a case.
 set(harness "${CMAKE_CURRENT_SOURCE_DIR}/program.py")
 set(standin "${CMAKE_CURRENT_SOURCE_DIR}/with-metal-standin")
+set(sanitized "core_")
 set(other_profiles m1-14 m1-15 paravirtual)
 file(GLOB standin CONFIGURE_DEPENDS "${standin}")
 
@@ -25,6 +26,9 @@ function(add_case case)
         add_step("${case}" build build)
     endif()
     add_step("${case}" run cpu env CUPEL_DEVICE=cpu)
+    if(case MATCHES "/conformance/(${sanitized})[^/]*$")
+        add_step("${case}" run sanitize env cupel sanitize)
+    endif()
     if(APPLE)
         add_step("${case}" run metal env CUPEL_DEVICE=metal)
         return()

@@ -16,6 +16,7 @@ typedef struct {
     bool approximate_division; /* -prec-div=false */
     bool approximate_sqrt;     /* -prec-sqrt=false */
     bool keep_lines;           /* -lineinfo or -G */
+    bool debuggable;           /* -G */
 } UnitOptions;
 
 /* Makes a unit: optimised bitcode with no inline PTX, checked to be translatable. `input` is

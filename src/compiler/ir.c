@@ -296,12 +296,22 @@ const char *ir_string_attribute(Arena *arena, LLVMValueRef function, const char 
     return arena_copy(arena, value, length);
 }
 
-static bool is_toolkit_header(Arena *arena, LLVMMetadataRef file, const char *name)
+const char *ir_scope_path(Arena *arena, LLVMMetadataRef scope)
 {
+    LLVMMetadataRef file = LLVMDIScopeGetFile(scope);
+    if (!file)
+        return "";
     unsigned length;
+    const char *name = LLVMDIFileGetFilename(file, &length);
+    name = arena_copy(arena, name, length);
     const char *folder = LLVMDIFileGetDirectory(file, &length);
-    const char *path =
-        name[0] == '/' ? name : arena_format(arena, "%.*s/%s", (int)length, folder, name);
+    return name[0] == '/' || !length ? name
+                                     : arena_format(arena, "%.*s/%s", (int)length, folder, name);
+}
+
+bool ir_is_toolkit_scope(Arena *arena, LLVMMetadataRef scope)
+{
+    const char *path = ir_scope_path(arena, scope);
     return string_starts_with(path, toolkit_path(arena, "include/"));
 }
 
@@ -322,7 +332,7 @@ SourceLocation ir_location(Arena *arena, LLVMValueRef value)
             continue;
         const char *name = LLVMDIFileGetFilename(file, &length);
         where = (SourceLocation){arena_copy(arena, name, length), LLVMDILocationGetLine(place)};
-        if (!is_toolkit_header(arena, file, where.file))
+        if (!ir_is_toolkit_scope(arena, LLVMDILocationGetScope(place)))
             break;
     }
     return where.file ? where : ir_location(arena, ir_parent_function(value));

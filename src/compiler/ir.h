@@ -93,6 +93,9 @@ const char *ir_string_attribute(Arena *arena, LLVMValueRef function, const char 
 /* The user's own line where there is one: a place in the toolkit's headers gives way to the call
  * that was inlined. Takes an instruction, a function or a global. */
 SourceLocation ir_location(Arena *arena, LLVMValueRef value);
+/* The file of a scope of the debug information, with its folder; or "". */
+const char *ir_scope_path(Arena *arena, LLVMMetadataRef scope);
+bool ir_is_toolkit_scope(Arena *arena, LLVMMetadataRef scope);
 const char *ir_type_text(Arena *arena, LLVMTypeRef type);
 
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);

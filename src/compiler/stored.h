@@ -13,5 +13,10 @@ enum { UNIT_VERSION = 1 };
 #define ADDRESS_ATTRIBUTE "cupel-address"
 /* A kernel's attribute, "LINE:FILE", for messages at its launch. */
 #define LOCATION_ATTRIBUTE "cupel-location"
+/* Under -G: a call before each line, and one that takes each variable's address and whose metadata
+ * is that variable's description. */
+#define STATEMENT_MARKER "__cupel_debug_statement"
+#define VARIABLE_MARKER "__cupel_debug_variable"
+#define VARIABLE_METADATA "cupel.variable"
 
 #endif

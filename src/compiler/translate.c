@@ -4,6 +4,7 @@
 #include "compiler/library.h"
 #include "compiler/lower/passes.h"
 #include "compiler/msl/printer.h"
+#include "compiler/observe/observe.h"
 #include "compiler/tensor/tensor.h"
 
 /* The kernel becomes one function, and is optimised while CUDA's own operations are still plain
@@ -15,6 +16,7 @@ static const Pass optimisation[] = {
     OWN_PASS(lower_indirect_calls),
     OWN_PASS(choose_inlining),
     LLVM_PASSES("always-inline,globaldce"),
+    OWN_PASS(observe_kernel),
     OWN_PASS(lower_recursion),
     OWN_PASS(lower_stack),
     OWN_PASS(fold_launch_constants),

@@ -75,15 +75,27 @@ typedef struct {
     DeviceInfo info;
 } Device;
 
+/* Receives a kernel's calls of cu::observe, on the cpu device. One thread runs a whole group. */
+typedef struct DeviceObserver {
+    /* Gives what the other two know the group by. `arguments` is
+     * binding 0, and a threadgroup address is an offset from `window`. */
+    void *(*start)(const struct DeviceObserver *observer, const void *arguments, uint8_t *window);
+    /* Fails to end the dispatch at once. */
+    bool (*observe)(void *group, uint32_t word, uint64_t a, uint64_t b, DeviceError *error);
+    void (*finish)(void *group, bool completed);
+    bool in_order; /* one thread runs all groups */
+} DeviceObserver;
+
 typedef struct {
     const char *source; /* MSL */
     const char *entry;
     uint32_t language;
     const uint32_t *constants; /* the `uint` function constants, from index 0 */
     uint32_t constant_count;
-    uint32_t threads[3];   /* the threadgroup shape of every dispatch */
-    bool flush_subnormals; /* wanted, not merely allowed */
-    bool generated;        /* cupel wrote the source, so mslc's policy applies to it */
+    uint32_t threads[3];            /* the threadgroup shape of every dispatch */
+    bool flush_subnormals;          /* wanted, not merely allowed */
+    bool generated;                 /* cupel wrote the source, so mslc's policy applies to it */
+    const DeviceObserver *observer; /* or NULL; it outlives the pipeline */
 } PipelineDescription;
 
 /* Either bytes, which are copied at once and bound as `constant`, or a place in a buffer. */
@@ -153,6 +165,9 @@ struct DeviceFunctions {
                  uint64_t from_offset, uint64_t size, DeviceError *error);
     bool (*fill)(DeviceQueue *queue, DeviceBuffer *buffer, uint64_t offset, uint64_t size,
                  uint8_t value, DeviceError *error);
+    /* NULL but on the cpu device. Calls a function with a copy of `data`, as a command. */
+    bool (*call)(DeviceQueue *queue, void (*function)(const void *data), const void *data,
+                 size_t size, DeviceError *error);
 
     /* These three are NULL unless the device runs a recorded series of dispatches faster than it
      * does the dispatches themselves. A replay is one command. A recording may be destroyed while

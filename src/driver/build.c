@@ -80,6 +80,7 @@ bool build_start(Build *build, Arena *arena, const Options *options)
         .approximate_division = !option_is_true(options->precise_division, !options->fast_math),
         .approximate_sqrt = !option_is_true(options->precise_sqrt, !options->fast_math),
         .keep_lines = options->line_info || options->device_debug,
+        .debuggable = options->device_debug,
     };
     foreign_clean_environment(arena);
     return make_workspace(build);

@@ -103,6 +103,8 @@ static void add_optimization(Build *build, StringList *command)
                   *level > '3' ? "-O3" : arena_format(build->arena, "-O%s", level));
     if (build->options.host_debug)
         LIST_PUSH(build->arena, command, "-g");
+    else if (build->unit.keep_lines) /* for the sanitizer to say where memory was allocated */
+        LIST_PUSH(build->arena, command, "-g1");
 }
 
 static const char *apple_sdk(Arena *arena)
@@ -192,6 +194,8 @@ StringList command_front_end(Build *build, Side side, const char *unit_id)
                   "-fno-threadsafe-statics",
                   option_is_true(options->fused_multiply_add, true) ? "-ffp-contract=fast"
                                                                     : "-ffp-contract=off");
+        if (options->device_debug)
+            WORDS_ADD(arena, &command, "-g", "--cuda-noopt-device-debug");
     } else {
         /* Host code was written for GCC, which seldom exploits a signed overflow. */
         WORDS_ADD(arena, &command, "--cuda-host-only", "-fwrapv");

@@ -47,6 +47,7 @@ typedef struct {
 
 typedef enum {
     IMAGE_FLUSH_SUBNORMALS = 1 << 0, /* -ftz=true */
+    IMAGE_DEBUGGABLE = 1 << 1,       /* some of it was built with -G */
 } ImageFlag;
 
 typedef struct {

@@ -16,6 +16,11 @@ enum {
     THREADGROUP_MEMORY_LIMIT = 32768,
 };
 
+/* The top bits of a generic address tell its space. Shared addresses fit 32 bits, as in PTX, and
+ * one of those bits marks the ones that are offsets in the block's slot of the pool. */
+enum { TAG_SHIFT = 62, TAG_DEVICE = 0, TAG_SHARED = 1, TAG_LOCAL = 2, TAG_CONSTANT = 3 };
+#define POOL_BIT (UINT64_C(1) << 30)
+
 /* Function constants, all `uint`. */
 enum {
     CONSTANT_BLOCK_X,
@@ -83,6 +88,10 @@ typedef enum {
     /* Matrix instructions become Metal 4's matmul2d, if that can be proved right. For devices whose
      * cooperative tensors pass Translation.probe, and for blocks of whole warps. */
     VARIANT_RECOVERED = 1 << 1,
+    /* It reports its accesses and barriers, or else its lines, as image/observation.h says. */
+    VARIANT_SANITIZED = 1 << 8,
+    VARIANT_DEBUGGED = 1 << 9,
+    VARIANTS_OBSERVED = VARIANT_SANITIZED | VARIANT_DEBUGGED,
 } VariantFlag;
 
 typedef struct {

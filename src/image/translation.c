@@ -8,6 +8,7 @@ void translation_write(Text *out, const Translation *translation)
     wire_put_string(out, translation->report);
     wire_put_string(out, translation->missed);
     wire_put_string(out, translation->probe);
+    wire_put_bytes(out, translation->observation);
     wire_put_u32(out, translation->language);
     wire_put_u32(out, translation->features);
     wire_put_u32(out, translation->threadgroup_bytes);
@@ -24,6 +25,7 @@ Translation translation_read(WireReader *reader)
     translation.report = wire_get_string(reader);
     translation.missed = wire_get_string(reader);
     translation.probe = wire_get_string(reader);
+    translation.observation = wire_get_bytes(reader);
     translation.language = wire_get_u32(reader);
     translation.features = wire_get_u32(reader);
     translation.threadgroup_bytes = wire_get_u32(reader);

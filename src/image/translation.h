@@ -16,6 +16,7 @@ typedef struct {
     /* A kernel for one warp, PROBE_ENTRY, that writes 1 for each lane to buffer 0 if matmul2d is
      * as `source` assumes; or "". */
     const char *probe;
+    Bytes observation;          /* under VARIANTS_OBSERVED, an encoded Observation */
     uint32_t language;          /* the oldest MSL that serves: 310, 320 or 400 */
     uint32_t features;          /* KernelFeature */
     uint32_t threadgroup_bytes; /* static threadgroup memory, a multiple of 16 */

@@ -28,6 +28,9 @@ enum {
     MSLC_COHERENT = 5,
 };
 
+/* For the CPU, the source's cu::observe(uint, ulong, ulong) has become this undefined function. */
+#define MSLC_OBSERVE "cupel.observe"
+
 /* Built-in arguments have become calls, so only these remain as the function's parameters. */
 typedef struct {
     unsigned space; /* MSLC_DEVICE or MSLC_CONSTANT for [[buffer]], else MSLC_THREADGROUP */

@@ -1,6 +1,7 @@
 #include "runtime/context.h"
 
 #include "runtime/memory.h"
+#include "runtime/observe/shadow.h"
 #include "runtime/pool.h"
 #include "runtime/stream.h"
 
@@ -148,6 +149,7 @@ void context_clear(Context *context)
     context->legacy = NULL;
     context_collect(context);
     handles_destroy_all(context);
+    shadow_end_context(context);
     memory_release_all(context);
     services_destroy(context->services);
     context->services = NULL;

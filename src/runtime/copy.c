@@ -2,6 +2,7 @@
 
 #include "runtime/array.h"
 #include "runtime/capture.h"
+#include "runtime/observe/shadow.h"
 #include "runtime/profile/activity.h"
 #include "runtime/region.h"
 #include "runtime/work.h"
@@ -128,6 +129,8 @@ static cudaError_t encode_row(Stream *stream, DeviceBuffer *to, uint64_t to_offs
         if (!runtime.device->functions->copy(queue, to, to_offset + start, from,
                                              from_offset + start, piece, &error))
             return runtime_report_device(&error);
+        TRY(shadow_encode_copy(stream, to->pointer + to_offset + start,
+                               from->pointer + from_offset + start, piece));
     }
     return cudaSuccess;
 }
@@ -152,6 +155,8 @@ static bool transfer_now(const Transfer *transfer, DeviceError *error)
     bool succeeded = true;
     for (uint64_t row = 0; succeeded && row < shape.height * shape.depth; row++) {
         uint64_t to_row = region_row(to, shape, row), from_row = region_row(from, shape, row);
+        if (!to->host)
+            shadow_copy(to->buffer->pointer + to->offset + to_row, 0, shape.width);
         if (to->host && from->host)
             memmove(to->host + to_row, from->host + from_row, shape.width);
         else if (from->host)

@@ -1,4 +1,5 @@
 #include "runtime/copy.h"
+#include "runtime/observe/shadow.h"
 #include "runtime/profile/activity.h"
 #include "runtime/region.h"
 #include "runtime/work.h"
@@ -77,7 +78,7 @@ static cudaError_t encode_row(Stream *stream, const LocatedFill *fill, uint64_t 
         if (!encoded)
             return runtime_report_device(&error);
     }
-    return cudaSuccess;
+    return shadow_encode_copy(stream, buffer->pointer + start, 0, width);
 }
 
 static cudaError_t run(Stream *stream, void *data)

@@ -2,6 +2,7 @@
 
 #include "runtime/dispatch.h"
 #include "runtime/function.h"
+#include "runtime/observe/observer.h"
 #include "runtime/properties.h"
 #include "runtime/tensor.h"
 #include "runtime/work.h"
@@ -122,10 +123,11 @@ static void translate_host_pointers(const ImageKernel *image, uint8_t *parameter
 static cudaError_t choose_variant(const Launch *launch, KernelVariant **chosen)
 {
     Kernel *kernel = launch->function->kernel;
-    Variant variant = {.flags = tensor_variant_flags()};
+    uint32_t observed = observer_variant_flags(kernel->program);
+    Variant variant = {.flags = observed ? observed : tensor_variant_flags()};
     TRY(kernel_translate(kernel, variant, chosen));
     const Translation *plain = &(*chosen)->translation;
-    if (!tensor_accepts(kernel, plain, volume(launch->block)))
+    if (!observed && !tensor_accepts(kernel, plain, volume(launch->block)))
         variant.flags = 0;
     size_t stack_bytes = launch->function->handle.context->limits[cudaLimitStackSize];
     if ((plain->features & KERNEL_USES_STACK) && stack_bytes > DEFAULT_STACK_BYTES)
@@ -137,7 +139,7 @@ static cudaError_t choose_variant(const Launch *launch, KernelVariant **chosen)
     if ((plain->features & KERNEL_USES_DYNAMIC_SHARED) && needs_pool)
         variant.flags |= VARIANT_POOL_DYNAMIC;
     if ((plain->features & KERNEL_USES_MATRICES) && (plain->features & KERNEL_STAGES_COPIES) &&
-        (needs_pool || plain->pool_block_bytes)) {
+        (needs_pool || plain->pool_block_bytes) && !observed) {
         memcpy(variant.block, launch->block, sizeof variant.block);
         variant.shared_bytes = (uint32_t)launch->shared_bytes;
     }

@@ -2,6 +2,7 @@
 
 #include "runtime/capture.h"
 #include "runtime/context.h"
+#include "runtime/observe/shadow.h"
 #include "runtime/pool.h"
 #include "runtime/stream.h"
 
@@ -30,6 +31,7 @@ static void publish(Allocation *allocation, Context *context)
                       allocation->size, allocation);
         alias_count++;
     }
+    shadow_add(allocation);
     allocation->context = context;
     if (context) {
         allocation->ordinal = context->ordinal;
@@ -44,9 +46,11 @@ cudaError_t memory_allocate(Context *context, MemoryKind kind, uint64_t size, Al
                               runtime.device->info.pointer_note);
     BufferKind buffer_kind = kind == MEMORY_DEVICE ? BUFFER_DEVICE : BUFFER_HOST;
     HeapBlock *block;
-    if (size > heap_available_bytes())
+    if (size > heap_available_bytes()) {
         pools_release_unused();
-    TRY(heap_allocate(buffer_kind, size, &block));
+        shadow_release_withheld();
+    }
+    TRY(heap_allocate(buffer_kind, size + shadow_padding(size), &block));
     Allocation *allocation = malloc(sizeof *allocation);
     if (!allocation) {
         heap_release(block);
@@ -94,10 +98,11 @@ void memory_release(Allocation *allocation)
     }
     if (allocation->context)
         TAILQ_REMOVE(&allocation->context->allocations, allocation, link);
-    if (allocation->block)
-        heap_release(allocation->block);
-    else
+    bool withheld = shadow_remove(allocation);
+    if (!allocation->block)
         runtime.device->functions->buffer_destroy(runtime.device, allocation->buffer);
+    else if (!withheld)
+        heap_release(allocation->block);
     free(allocation);
 }
 
@@ -176,6 +181,7 @@ cudaError_t memory_user_allocate(MemoryKind kind, size_t size, unsigned flags, v
     TRY(memory_allocate(context_current(), kind, size, &allocation));
     allocation->internal = false;
     allocation->flags = flags;
+    shadow_set_held(allocation, true, NULL);
     *pointer = allocation->host ? allocation->host : pointer_to(allocation->pointer);
     return cudaSuccess;
 }
@@ -208,6 +214,7 @@ static cudaError_t release_when_unused(Allocation *allocation)
             (other->peers >> allocation->ordinal) & 1)
             streams_wait_all(other);
     TRY(context_collect(context_current()));
+    shadow_set_held(allocation, false, NULL);
     if (allocation->pooled)
         pool_reclaim(allocation->pooled);
     else
@@ -295,7 +302,7 @@ cudaError_t memory_host_flags(void *host, unsigned *flags)
 cudaError_t memory_get_info(size_t *available, size_t *total)
 {
     if (available)
-        *available = heap_available_bytes();
+        *available = heap_available_bytes() + shadow_withheld_bytes();
     if (total)
         *total = runtime.device->info.memory_bytes;
     return cudaSuccess;

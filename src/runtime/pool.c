@@ -1,6 +1,7 @@
 #include "runtime/pool.h"
 
 #include "runtime/capture.h"
+#include "runtime/observe/shadow.h"
 #include "runtime/sharing.h"
 
 #include <stdlib.h>
@@ -330,11 +331,12 @@ static PoolBlock *reuse_block(Pool *pool, size_t size, const Stream *stream)
     return NULL;
 }
 
-static void hand_out(PoolBlock *block)
+static void hand_out(PoolBlock *block, Stream *stream)
 {
     if (block->allocation->internal)
         gauge_add(&block->pool->used, block->allocation->size);
     block->allocation->internal = false;
+    shadow_set_held(block->allocation, true, stream);
 }
 
 static void retire_if_unreferenced(PoolBlock *block)
@@ -407,7 +409,7 @@ cudaError_t pool_allocate(Pool *pool, size_t size, cudaStream_t handle, void **p
     if (stream->capture)
         TRY(capture_memory(stream, cudaGraphNodeTypeMemAlloc, block));
     else
-        hand_out(block);
+        hand_out(block, stream);
     *pointer = address;
     return cudaSuccess;
 }
@@ -437,12 +439,14 @@ cudaError_t pool_free(uint64_t address, cudaStream_t handle)
     Allocation *allocation = memory_find(address, &offset);
     if (!allocation || offset || allocation->internal)
         return cudaErrorInvalidValue;
+    if (!allocation->pooled &&
+        (allocation->context != stream->handle.context || allocation->kind != MEMORY_DEVICE))
+        return memory_user_free(address);
+    shadow_set_held(allocation, false, stream);
     if (allocation->pooled)
         take_back(allocation->pooled, point_at_end(stream));
-    else if (allocation->context == stream->handle.context && allocation->kind == MEMORY_DEVICE)
-        stream_release_later(stream, allocation);
     else
-        return memory_user_free(address);
+        stream_release_later(stream, allocation);
     return cudaSuccess;
 }
 
@@ -496,14 +500,16 @@ const Allocation *graph_memory_allocation(const PoolBlock *block)
 
 cudaError_t graph_memory_enqueue_allocation(Stream *stream, PoolBlock *block)
 {
-    hand_out(block);
-    return stream_enqueue_wait(stream, block->freed);
+    TRY(stream_enqueue_wait(stream, block->freed));
+    hand_out(block, stream);
+    return cudaSuccess;
 }
 
 cudaError_t graph_memory_enqueue_free(Stream *stream, PoolBlock *block)
 {
     if (block->allocation->internal)
         return cudaErrorInvalidValue;
+    shadow_set_held(block->allocation, false, stream);
     take_back(block, point_at_end(stream));
     return cudaSuccess;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/compiling.h"
 #include "runtime/module.h"
+#include "runtime/observe/observer.h"
 #include "service/client.h"
 
 #include <stdio.h>
@@ -65,6 +66,7 @@ static void destroy_variant(KernelVariant *variant)
 {
     for (Pipeline *pipeline = variant->pipelines; pipeline; pipeline = pipeline->next)
         runtime.device->functions->pipeline_destroy(runtime.device, pipeline->code);
+    observer_release(variant);
     arena_free(&variant->arena);
     free(variant);
 }
@@ -146,11 +148,15 @@ cudaError_t kernel_translate(Kernel *kernel, Variant wanted, KernelVariant **tra
         translation.report = "";
         variant->variant = wanted;
         variant->translation = translation;
-        variant->next = kernel->variants;
-        *translated = kernel->variants = variant;
+        status = observer_prepare(variant);
     } else {
         status = runtime_report(cudaErrorInvalidKernelImage, "cannot translate %s:\n%s",
                                 kernel->image->name, text_string(&diagnostics.text));
+    }
+    if (status == cudaSuccess) {
+        variant->next = kernel->variants;
+        *translated = kernel->variants = variant;
+    } else {
         destroy_variant(variant);
     }
     arena_free(&scratch);
@@ -189,6 +195,7 @@ cudaError_t kernel_compile(Kernel *kernel, KernelVariant *variant, const uint32_
         .threads = {(uint32_t)align_up((uint64_t)block[0] * block[1] * block[2], WARP_SIZE), 1, 1},
         .flush_subnormals = kernel->program->image.flags & IMAGE_FLUSH_SUBNORMALS,
         .generated = true,
+        .observer = observer_create(variant, block),
     };
     Pipeline pipeline = {.next = variant->pipelines, .block = {block[0], block[1], block[2]}};
     DeviceError error;

@@ -25,6 +25,7 @@ typedef struct KernelVariant {
     Translation translation;
     Arena arena;
     Pipeline *pipelines;
+    struct ObservedKernel *observed; /* under VARIANTS_OBSERVED */
 } KernelVariant;
 
 typedef struct CUkern_st {

@@ -2,6 +2,7 @@
 
 #include "runtime/api.h"
 #include "runtime/linker.h"
+#include "runtime/observe/debugger.h"
 #include "runtime/stream.h"
 
 #include <stdatomic.h>
@@ -55,7 +56,11 @@ EXPORT void **__cudaRegisterFatBinary(void *wrapper)
 
 EXPORT void __cudaRegisterFatBinaryEnd(void **handle)
 {
-    (void)handle;
+    Registration *registration = (Registration *)handle;
+    runtime_lock();
+    if (registration && !registration->program)
+        debugger_preload(registration->wrapper->image, &registration->program);
+    runtime_unlock();
 }
 
 /* Without memory the symbol stays unknown, and its first use fails. */

@@ -2,6 +2,7 @@
 
 #include "runtime/context.h"
 #include "runtime/heap.h"
+#include "runtime/observe/shadow.h"
 #include "runtime/pool.h"
 #include "runtime/profile/session.h"
 #include "runtime/stream.h"
@@ -130,6 +131,7 @@ static void disown_device(void)
 static cudaError_t open_device(void)
 {
     TRY(read_settings());
+    TRY(sanitizer_open());
     DeviceError error;
     if (!device_open(&runtime.device, &error))
         return runtime_report(cudaErrorNoDevice, "%s", error.message);
@@ -174,6 +176,7 @@ __attribute__((destructor)) static void runtime_close(void)
             contexts_clear_all();
             handles_destroy_all(NULL);
             pools_destroy_all();
+            shadow_release_withheld();
             heap_trim();
             runtime.device->functions->close(runtime.device);
             runtime.device = NULL;

@@ -1,5 +1,6 @@
 #include "runtime/sharing.h"
 
+#include "runtime/observe/shadow.h"
 #include "support/file.h"
 
 #include <errno.h>
@@ -64,6 +65,8 @@ cudaError_t sharing_export_memory(uint64_t address, void *handle)
     DeviceError error;
     if (!runtime.device->functions->buffer_share(allocation->buffer, &file, &error))
         return runtime_report_device(&error);
+    /* Another process may write it unseen. */
+    shadow_copy(allocation->pointer, 0, allocation->size);
     write_name(handle, file, allocation->offset, allocation->size);
     return cudaSuccess;
 }

@@ -1,5 +1,5 @@
 cupel_component(service cache.c client.c connection.c identity.c precompiled.c profile_log.c
-    protocol.c)
+    protocol.c sanitizing.c)
 set_source_files_properties(identity.c PROPERTIES
     COMPILE_DEFINITIONS "CUPEL_LLVM_LIBRARY=\"${CUPEL_LLVM_LIBRARY}\"")
 target_link_libraries(cupel_service PUBLIC cupel_image cupel_support)

@@ -48,10 +48,10 @@ bool setting_enabled(const char *name)
 
 static char loaded_root[PATH_MAX];
 
-static const char *own_file(void)
+const char *loaded_file(const void *address)
 {
     Dl_info own;
-    if (!dladdr(loaded_root, &own))
+    if (!dladdr(address, &own))
         return "";
 #ifndef __APPLE__
     /* For the main program, glibc reports argv[0], which need not be a path. */
@@ -65,7 +65,7 @@ static const char *own_file(void)
 
 static void find_root(void)
 {
-    if (!realpath(own_file(), loaded_root))
+    if (!realpath(loaded_file(loaded_root), loaded_root))
         loaded_root[0] = 0;
     for (int level = 0; level < 2; level++) {
         char *slash = strrchr(loaded_root, '/');

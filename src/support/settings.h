@@ -10,6 +10,8 @@ const char *setting(const char *name);
 /* Whether the setting has a value other than 0. */
 bool setting_enabled(const char *name);
 
+/* A path to the program or library that holds the address, or "". */
+const char *loaded_file(const void *address);
 /* CUPEL_ROOT, or else the folder above the `bin` or `lib` that this code was loaded from. */
 const char *toolkit_root(void);
 char *toolkit_path(Arena *arena, const char *relative);

@@ -14,19 +14,15 @@
 #include "compiler/lower/launch.h"
 #include "compiler/lower/passes.h"
 
-enum { TAG_SHIFT = 62 };
-/* Shared addresses fit 32 bits, as in PTX. This bit marks those that are offsets in the pool. */
-#define POOL_BIT (UINT64_C(1) << 30)
-
 static const struct {
     unsigned address_space;
     uint64_t tag;
 } layouts[SPACE_COUNT] = {
     [SPACE_DEVICE] = {NVPTX_GLOBAL, 0},
-    [SPACE_THREADGROUP] = {NVPTX_SHARED, UINT64_C(1) << TAG_SHIFT},
-    [SPACE_THREAD] = {NVPTX_GENERIC, UINT64_C(2) << TAG_SHIFT},
-    [SPACE_CONSTANT] = {NVPTX_CONSTANT, UINT64_C(3) << TAG_SHIFT},
-    [SPACE_POOL] = {NVPTX_GLOBAL, UINT64_C(1) << TAG_SHIFT | POOL_BIT},
+    [SPACE_THREADGROUP] = {NVPTX_SHARED, (uint64_t)TAG_SHARED << TAG_SHIFT},
+    [SPACE_THREAD] = {NVPTX_GENERIC, (uint64_t)TAG_LOCAL << TAG_SHIFT},
+    [SPACE_CONSTANT] = {NVPTX_CONSTANT, (uint64_t)TAG_CONSTANT << TAG_SHIFT},
+    [SPACE_POOL] = {NVPTX_GLOBAL, (uint64_t)TAG_SHARED << TAG_SHIFT | POOL_BIT},
 };
 
 typedef struct {

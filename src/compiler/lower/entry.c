@@ -3,9 +3,9 @@
  */
 #include "compiler/lower/launch.h"
 #include "compiler/lower/passes.h"
+#include "compiler/observe/observe.h"
 #include "compiler/stored.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,7 +62,7 @@ void extract_kernel(Compilation *compilation)
     if (compilation_failed(compilation))
         return;
     compilation->kernel_location = recorded_location(compilation->arena, compilation->kernel);
-    LLVMStripModuleDebugInfo(compilation->module);
+    prepare_observation(compilation);
     /* The image has placed these, so the optimiser must not merge, split or rename them. */
     FOR_EACH_GLOBAL (variable, compilation->module) {
         LLVMSetLinkage(variable, LLVMExternalLinkage);

@@ -56,7 +56,8 @@ static void place_shared_variables(Compilation *compilation, Placement *placemen
     }
     /* Tests at each access would break up a matrix kernel's loads, and dynamic arrays need room. */
     if (pooled && pooled <= 2 * (room - total) && !has_dynamic &&
-        !(translation->features & KERNEL_USES_MATRICES)) {
+        !(translation->features & KERNEL_USES_MATRICES) &&
+        !(compilation->variant.flags & VARIANT_DEBUGGED)) {
         LLVMTypeRef type = LLVMArrayType2(compilation->i8, room - total);
         LLVMValueRef window =
             LLVMAddGlobalInAddressSpace(compilation->module, type, POOL_WINDOW, NVPTX_SHARED);

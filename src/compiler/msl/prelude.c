@@ -85,6 +85,8 @@ static const Definition definitions[] = {
                "|| a > b; }\n"},
     /* Metal's compare-exchange may fail for no reason. */
     {"compare_exchange", COMPARE_EXCHANGE("device") COMPARE_EXCHANGE("threadgroup")},
+    /* mslc's CPU back end knows it by its name. */
+    {"observe", "static __attribute__((noinline)) void observe(uint word, ulong a, ulong b) {}\n"},
     {"cuda_lane", CUDA_LANE},
     {"metal_lane", METAL_LANE},
     {"cuda_mask", CUDA_MASK},

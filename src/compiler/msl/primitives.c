@@ -51,6 +51,7 @@ static const Primitive primitives[] = {
     {"global_pointer", "cu::global($0)", 0},
     {"cuda_pointer", "cu::pointer($0)", 0},
     {"four_words", "uint4{$0, $1, $2, $3}", 0},
+    {"observe", "cu::observe($*)", 0},
     {"fence_block", FENCE("threadgroup"), 320},
     {"fence_device", FENCE("device"), 320},
     {"thread_x_of_lane", "cu::thread_x" INDEX_OF_LANE, 0},

@@ -3,6 +3,7 @@
 #include "compiler/intrinsics.h"
 #include "compiler/library.h"
 #include "compiler/lower/passes.h"
+#include "compiler/observe/observe.h"
 #include "compiler/ptx/ptx.h"
 #include "compiler/ptx/unpack.h"
 #include "compiler/stored.h"
@@ -142,6 +143,7 @@ static LLVMValueRef call_library(Compilation *compilation, LLVMValueRef call)
 
 static void prepare_for_printing(Compilation *compilation)
 {
+    remove_debug_markers(compilation);
     LLVMStripModuleDebugInfo(compilation->module);
     replace_instructions(compilation, call_library);
     emulate_wide_arithmetic(compilation);

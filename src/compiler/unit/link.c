@@ -29,6 +29,8 @@ static void read_options(Compilation *compilation, Image *image)
             image->architecture = architecture;
         image->flags &= (uint32_t)LLVMConstIntGetZExtValue(LLVMGetOperand(nodes[i], 2));
     }
+    if (LLVMGetNamedFunction(compilation->module, STATEMENT_MARKER))
+        image->flags |= IMAGE_DEBUGGABLE;
 }
 
 static void resolve_aliases(Compilation *compilation)

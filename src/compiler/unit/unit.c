@@ -1,5 +1,6 @@
 /* From clang's IR to a unit. The optimisation here is light: enough to drop dead code before it
  * is checked. The rest waits until a kernel is launched. */
+#include "compiler/observe/observe.h"
 #include "compiler/ptx/ptx.h"
 #include "compiler/stored.h"
 #include "compiler/tensor/slices.h"
@@ -92,6 +93,7 @@ static const Pass pipeline[] = {
     OWN_PASS(prepare_functions),
     LLVM_PASSES("globaldce"),
     OWN_PASS(lower_variadics),
+    OWN_PASS(add_debug_markers),
     LLVM_PASSES("function(lower-expect,sroa,early-cse,simplifycfg)"),
     OWN_PASS(apply_float_options),
     LLVM_PASSES("cgscc(inline,function(sroa,early-cse," INSTCOMBINE ",simplifycfg)),globaldce"),

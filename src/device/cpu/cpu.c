@@ -86,6 +86,7 @@ static bool create_pipeline(Device *device, const PipelineDescription *descripti
         free(pipeline);
         return false;
     }
+    pipeline->kernel->observer = description->observer;
     *origin = cached ? "cache" : "compiled";
     *out_pipeline = pipeline;
     return true;
@@ -116,6 +117,7 @@ static const DeviceFunctions functions = {
     .dispatch = cpu_queue_dispatch,
     .copy = cpu_queue_copy,
     .fill = cpu_queue_fill,
+    .call = cpu_queue_call,
     .submit = cpu_queue_submit,
     .wait = cpu_queue_wait,
     .poll = cpu_queue_poll,

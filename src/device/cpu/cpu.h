@@ -51,6 +51,8 @@ bool cpu_queue_copy(DeviceQueue *queue, DeviceBuffer *to, uint64_t to_offset, De
                     uint64_t from_offset, uint64_t size, DeviceError *error);
 bool cpu_queue_fill(DeviceQueue *queue, DeviceBuffer *buffer, uint64_t offset, uint64_t size,
                     uint8_t value, DeviceError *error);
+bool cpu_queue_call(DeviceQueue *queue, void (*function)(const void *data), const void *data,
+                    size_t size, DeviceError *error);
 bool cpu_queue_submit(DeviceQueue *queue, uint64_t *value, double *finish_time, DeviceError *error);
 bool cpu_queue_wait(DeviceQueue *queue, uint64_t value, DeviceError *error);
 bool cpu_queue_poll(DeviceQueue *queue, uint64_t *reached, DeviceError *error);

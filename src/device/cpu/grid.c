@@ -27,6 +27,7 @@ typedef struct {
     CpuGroup group; /* first, so that a hook finds the rest */
     Worker *worker;
     CpuWindow *window;
+    void *observed; /* the observer's, from the group's first call of it */
     uint32_t slot, held;
     bool busy, has_had_turn;
 } Resident;
@@ -64,6 +65,26 @@ static void report_fence(CpuGroup *group)
 {
     Resident *resident = (Resident *)group;
     notify(resident, resident->worker->grid->hooks->fence);
+}
+
+static void observe(CpuGroup *group, uint32_t word, uint64_t a, uint64_t b)
+{
+    Resident *resident = (Resident *)group;
+    const DeviceObserver *observer = resident->worker->grid->kernel->observer;
+    if (!observer)
+        return;
+    if (!resident->observed)
+        resident->observed =
+            observer->start(observer, (const void *)(uintptr_t)group->buffers[0], group->window);
+    if (!observer->observe(resident->observed, word, a, b, &resident->worker->error))
+        cpu_guard_abandon();
+}
+
+static void end_observation(Resident *resident, bool completed)
+{
+    if (resident->observed)
+        resident->worker->grid->kernel->observer->finish(resident->observed, completed);
+    resident->observed = NULL;
 }
 
 static bool add_resident(Worker *worker)
@@ -140,6 +161,7 @@ static bool give_turn(Worker *worker, Resident *resident)
         resident->busy = false;
         worker->busy_count--;
         worker->polling_rounds = 0;
+        end_observation(resident, true);
         notify(resident, grid->hooks->group_finish);
     }
     return reasons & CPU_WARP_POLLING;
@@ -242,6 +264,7 @@ void cpu_grid_work(CpuGrid *grid)
         *grid->error = worker.error;
     }
     for (uint32_t slot = 0; slot < worker.resident_count; slot++) {
+        end_observation(worker.residents[slot], false);
         cpu_window_release(worker.residents[slot]->window);
         free(worker.residents[slot]);
     }
@@ -250,13 +273,16 @@ void cpu_grid_work(CpuGrid *grid)
 bool cpu_grid_prepare(CpuGrid *grid, const CpuKernel *kernel, const CpuLaunch *launch,
                       const CpuHooks *hooks, DeviceError *error)
 {
-    *grid = (CpuGrid){
-        .kernel = kernel,
-        .hooks = hooks,
-        .model = {.memory_size = UINT64_MAX, .translate = translate_lanes, .fence = report_fence},
-        .group_count = (uint64_t)launch->groups[0] * launch->groups[1] * launch->groups[2],
-        .run_length = 1,
-        .error = error};
+    *grid = (CpuGrid){.kernel = kernel,
+                      .hooks = hooks,
+                      .model = {.memory_size = UINT64_MAX,
+                                .translate = translate_lanes,
+                                .fence = report_fence,
+                                .observe = observe},
+                      .group_count =
+                          (uint64_t)launch->groups[0] * launch->groups[1] * launch->groups[2],
+                      .run_length = 1,
+                      .error = error};
     memcpy(grid->model.count, launch->groups, sizeof launch->groups);
     memcpy(grid->model.buffers, launch->buffers, sizeof launch->buffers);
 

@@ -9,6 +9,7 @@ struct CpuKernel {
     CpuEntry *entry;
     uint8_t *code;
     size_t code_size;
+    const DeviceObserver *observer; /* or NULL */
 };
 
 #endif

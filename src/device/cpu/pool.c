@@ -126,7 +126,8 @@ static void withdraw(CpuPool *pool, Offer *offer)
 void cpu_pool_run(CpuPool *pool, CpuGrid *grid)
 {
     Offer offer = {.grid = grid};
-    bool shared = grid->group_count > 1 && pool->limit > 0;
+    const DeviceObserver *observer = grid->kernel->observer;
+    bool shared = grid->group_count > 1 && pool->limit > 0 && !(observer && observer->in_order);
     if (shared)
         publish(pool, &offer);
     cpu_grid_work(grid);

@@ -10,9 +10,15 @@
  * evens out their work. */
 enum { RUNS_PER_CORE = 32, BINDING_ALIGNMENT = 64 };
 
-typedef enum { COMMAND_DISPATCH, COMMAND_COPY, COMMAND_FILL, COMMAND_SIGNAL } CommandKind;
+typedef enum {
+    COMMAND_DISPATCH,
+    COMMAND_COPY,
+    COMMAND_FILL,
+    COMMAND_CALL,
+    COMMAND_SIGNAL
+} CommandKind;
 
-/* A dispatch's bytes follow it. */
+/* A dispatch's or a call's bytes follow it. */
 typedef struct Command {
     struct Command *next;
     CommandKind kind;
@@ -28,6 +34,7 @@ typedef struct Command {
             uint64_t size;
             uint8_t value;
         } transfer;
+        void (*function)(const void *data);
         double *finish_time;
     };
 } Command;
@@ -115,6 +122,7 @@ static bool run_command(DeviceQueue *queue, const Command *command, DeviceError 
     case COMMAND_FILL:
         memset(command->transfer.to, command->transfer.value, command->transfer.size);
         break;
+    case COMMAND_CALL: command->function(command + 1); break;
     case COMMAND_SIGNAL:
         pthread_mutex_lock(&queue->lock);
         reach_next_value(queue, command->finish_time);
@@ -233,6 +241,17 @@ bool cpu_queue_fill(DeviceQueue *queue, DeviceBuffer *buffer, uint64_t offset, u
     command->transfer.to = cpu_buffer_bytes(buffer, offset);
     command->transfer.size = size;
     command->transfer.value = value;
+    return true;
+}
+
+bool cpu_queue_call(DeviceQueue *queue, void (*function)(const void *data), const void *data,
+                    size_t size, DeviceError *error)
+{
+    Command *command = encode(queue, COMMAND_CALL, size, error);
+    if (!command)
+        return false;
+    command->function = function;
+    memcpy(command + 1, data, size);
     return true;
 }
 

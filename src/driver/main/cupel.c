@@ -3,6 +3,7 @@
 
 #include "doctor/doctor.h"
 #include "driver/report.h"
+#include "driver/sanitize.h"
 #include "service/server.h"
 
 #include <stdio.h>
@@ -34,6 +35,9 @@ static const struct {
      "Run a program with cupel's libraries in place of NVIDIA's. NVIDIA's licence restricts\n"
      "    translating what NVIDIA's own compiler has built",
      tool_run},
+    {"sanitize", "[--tool TOOL,...] [--leak-check] [--log-file FILE] PROGRAM [ARGUMENTS]",
+     "Find a program's bad accesses, races, divergent barriers and uninitialised reads",
+     tool_sanitize},
     {"profile", "[-o TIMELINE.json] [--range] [--capture[=FILE.gputrace]] PROGRAM [ARGUMENTS]",
      "Time a program's kernels and copies, and say what is slow on an Apple GPU", tool_profile},
     {"inspect", "[--validate] FILE...",

@@ -3,11 +3,10 @@
 
 #include "device/device.h"
 #include "driver/build.h"
+#include "driver/supervise.h"
 #include "driver/tools.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,15 +47,6 @@ static bool parse(Arena *arena, StringList words, Request *request)
     return true;
 }
 
-/* The program may change its folder. */
-static const char *absolute(Arena *arena, const char *path)
-{
-    char folder[PATH_MAX];
-    return *path != '/' && getcwd(folder, sizeof folder)
-               ? arena_format(arena, "%s/%s", folder, path)
-               : path;
-}
-
 /* Before a run that may be long. */
 static bool check_outputs(Arena *arena, const Request *request)
 {
@@ -75,51 +65,19 @@ static bool check_outputs(Arena *arena, const Request *request)
            report_fatal("'%s' exists; remove it, or name another with --capture=", capture);
 }
 
-static void set_or_clear(const char *variable, const char *value)
-{
-    if (value)
-        setenv(variable, value, 1);
-    else
-        unsetenv(variable);
-}
-
-static volatile pid_t child;
-
-/* The terminal has sent its own signals to the program already. */
-static void pass_on(int signal_number)
-{
-    if (child > 0 && signal_number != SIGINT && signal_number != SIGQUIT)
-        kill(child, signal_number);
-}
-
-/* Outlasts a program that is interrupted, so as to show what it had done. */
 static int run_program(Arena *arena, const Request *request, const char *log)
 {
-    setenv("CUPEL_PROFILE", absolute(arena, log), 1);
+    setenv("CUPEL_PROFILE", supervise_absolute(arena, log), 1);
     setenv("CUPEL_NVTX_LIBRARY",
-           absolute(arena,
-                    toolkit_path(arena, HOST_IS_APPLE ? "lib/libcupel.dylib" : "lib/libcupel.so")),
+           supervise_absolute(arena, toolkit_path(arena, HOST_IS_APPLE ? "lib/libcupel.dylib"
+                                                                       : "lib/libcupel.so")),
            1);
-    set_or_clear("CUPEL_PROFILE_RANGE", request->ranged ? "1" : NULL);
-    set_or_clear("CUPEL_CAPTURE", request->capture ? absolute(arena, request->capture) : NULL);
+    supervise_set("CUPEL_PROFILE_RANGE", request->ranged ? "1" : NULL);
+    supervise_set("CUPEL_CAPTURE",
+                  request->capture ? supervise_absolute(arena, request->capture) : NULL);
     if (request->capture)
         setenv("MTL_CAPTURE_ENABLED", "1", 1);
-
-    static const int signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(signals); i++)
-        if (signal(signals[i], pass_on) == SIG_IGN)
-            signal(signals[i], SIG_IGN);
-    StringList command = {0};
-    WORDS_ADD(arena, &command, toolkit_path(arena, "bin/cupel"), "run", "--");
-    words_extend(arena, &command, request->command);
-    child = process_start(command, PROCESS_INHERIT);
-    int status = process_wait(child);
-    child = 0;
-    if (status < 0)
-        return !report_fatal("Could not run '%s': %s", command.items[0], strerror(errno));
-    if (status > 128)
-        report_warning("'%s' died of signal %d", request->command.items[0], status - 128);
-    return status;
+    return supervise_run(arena, request->command);
 }
 
 static RecordList read_records(Arena *arena, Bytes log)

@@ -57,6 +57,8 @@ struct CpuGroup {
     void (*translate)(CpuGroup *group, uint64_t *addresses, uint32_t lanes, uint32_t size,
                       uint32_t alignment, uint32_t flags);
     void (*fence)(CpuGroup *group);
+    /* One thread's call of cu::observe. */
+    void (*observe)(CpuGroup *group, uint32_t word, uint64_t a, uint64_t b);
     uint32_t places[CPU_MAX_WARPS];
 };
 

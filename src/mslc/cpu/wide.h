@@ -99,6 +99,7 @@ void widen_load(Widener *widener, LLVMValueRef load);
 void widen_store(Widener *widener, LLVMValueRef store);
 void widen_atomic(Widener *widener, LLVMValueRef atomic);
 void widen_builtin(Widener *widener, LLVMValueRef call);
+void widen_observation(Widener *widener, LLVMValueRef call);
 /* The sum, or another llvm.vector.reduce operation, of the active lanes' 32-bit integers. */
 LLVMValueRef widen_reduce(Widener *widener, MslcBuiltin builtin, LLVMValueRef vector);
 LLVMValueRef widen_prefix_sum(Widener *widener, LLVMValueRef vector);

@@ -240,6 +240,8 @@ static bool widen_instruction(Widener *widener, LLVMValueRef instruction)
         return call_helper(widener, instruction);
     if (mslc_builtin_called(instruction) != MSLC_NOT_BUILTIN)
         widen_builtin(widener, instruction);
+    else if (string_equals(ir_callee_name(instruction), MSLC_OBSERVE))
+        widen_observation(widener, instruction);
     else if (LLVMIsALoadInst(instruction))
         widen_load(widener, instruction);
     else if (LLVMIsAStoreInst(instruction))

@@ -115,6 +115,17 @@ static void narrow_native_integers(Arena *arena, LLVMModuleRef module)
     LLVMSetDataLayout(module, arena_format(arena, "%.*s-n16:32", kept, layout));
 }
 
+static void bind_observer(LLVMModuleRef module)
+{
+    LLVMValueRef empty = LLVMGetNamedFunction(module, "_ZN2cuL7observeEjmm");
+    if (!empty)
+        return;
+    LLVMValueRef hook = LLVMAddFunction(module, MSLC_OBSERVE, LLVMGlobalGetValueType(empty));
+    mslc_add_attribute(hook, LLVMAttributeFunctionIndex, "convergent", 0);
+    mslc_add_attribute(hook, LLVMAttributeFunctionIndex, "nounwind", 0);
+    LLVMReplaceAllUsesWith(empty, hook);
+}
+
 bool program_extract(Program *program, MslcKernel *kernel)
 {
     const Source *source = &program->source;
@@ -135,6 +146,8 @@ bool program_extract(Program *program, MslcKernel *kernel)
 
     kernel->module = program->module;
     LLVMStripModuleDebugInfo(kernel->module);
+    if (kernel->request->target == MSLC_TARGET_CPU)
+        bind_observer(kernel->module);
     build_entry(program, index, kernel);
     resolve_generic_pointers(kernel->module);
     set_linkage(kernel, false);
