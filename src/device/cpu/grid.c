@@ -124,11 +124,25 @@ static bool claim_group(Worker *worker, uint32_t *position)
     return true;
 }
 
+/* Takes the group's neighbours along x too, where that turns tiles into long rows. */
+static uint32_t claim_neighbours(Worker *worker, uint32_t x)
+{
+    const CpuGrid *grid = worker->grid;
+    if (!grid->kernel->header.joins || grid->kernel->observer || grid->model.count[1] == 1)
+        return 0;
+    uint64_t more = grid->model.count[0] - 1 - x;
+    if (more > worker->end - worker->next)
+        more = worker->end - worker->next;
+    worker->next += more;
+    return (uint32_t)more;
+}
+
 static void start_group(Worker *worker, Resident *resident)
 {
     const CpuGrid *grid = worker->grid;
     if (!claim_group(worker, resident->group.position))
         return;
+    resident->group.width = 1 + claim_neighbours(worker, resident->group.position[0]);
     memset(resident->group.places, 0, sizeof resident->group.places);
     resident->held = 0;
     resident->busy = true;

@@ -45,6 +45,7 @@ typedef struct CpuGroup CpuGroup;
 struct CpuGroup {
     uint32_t position[3];
     uint32_t count[3];
+    uint32_t width; /* it stands for so many groups along x: 1, unless the header has `joins` */
     uint32_t misaligned; /* set to other than 0 by a misaligned access */
     int32_t patience;    /* how many more times a polling loop repeats before its warp waits */
     uint8_t *window;
@@ -77,6 +78,7 @@ typedef struct {
     uint32_t warp_count;
     uint32_t threadgroup_bytes; /* static, from CPU_THREADGROUP_ORIGIN */
     uint32_t thread_bytes;      /* for the whole group, from CPU_THREAD_ORIGIN */
+    uint32_t joins;             /* its warps share nothing, so several groups may run as one */
 } CpuArtifactHeader;
 
 #endif

@@ -48,6 +48,7 @@ typedef struct {
     LLVMBuilderRef builder;
     LLVMTypeRef i1, i8, i16, i32, i64, f32, f64, pointer, nothing;
     unsigned thread_count, warp_count;
+    bool joins; /* as in CpuArtifactHeader */
 
     Map offsets; /* of threadgroup variables in the window */
     uint64_t threadgroup_bytes, warp_bytes;

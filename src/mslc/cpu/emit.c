@@ -6,7 +6,7 @@
 #include <llvm-c/DebugInfo.h>
 
 /* The scalar code has been optimised already, so this only tidies what widening leaves. */
-#define PROMOTION "globaldce,function(mem2reg,instsimplify,adce)"
+#define PROMOTION "globaldce,function(mem2reg,instsimplify,adce,lcssa)"
 #define OPTIMISATION                                                                  \
     "always-inline,globaldce,function(simplifycfg,early-cse<memssa>,loop-mssa(licm)," \
     "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),early-cse<memssa>,adce)"
@@ -96,7 +96,8 @@ static bool compile(Backend *backend, LLVMTargetMachineRef machine, Bytes *artif
     CpuArtifactHeader header = {.flags = backend->kernel->request->flags,
                                 .warp_count = backend->warp_count,
                                 .threadgroup_bytes = (uint32_t)backend->threadgroup_bytes,
-                                .thread_bytes = (uint32_t)thread_bytes};
+                                .thread_bytes = (uint32_t)thread_bytes,
+                                .joins = backend->joins};
     Bytes object;
     return cpu_run_passes(backend, OPTIMISATION, machine) && dump(backend, "vector") &&
            generate(backend, machine, &object) && cpu_link(backend, object, header, artifact);

@@ -1,5 +1,6 @@
 /* The CpuEntry: a loop over the warps of one threadgroup. Thread memory holds each warp's variables
  * and then its frame. Warps that never wait run one after another, and share theirs. */
+#include "image/launch.h"
 #include "mslc/cpu/backend.h"
 
 static LLVMValueRef run_warp(const Backend *backend, LLVMValueRef warp, LLVMValueRef group,
@@ -39,6 +40,33 @@ static LLVMValueRef give_turn(const Backend *backend, LLVMValueRef warp, LLVMVal
     return LLVMBuildLoad2(builder, backend->i32, slot, "");
 }
 
+/* Runs the same warp of each joined group, which in a picture is one long row. */
+static LLVMValueRef run_across(const Backend *backend, LLVMValueRef warp, LLVMValueRef group,
+                               LLVMValueRef index)
+{
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef x = cpu_offset(backend, group, offsetof(CpuGroup, position));
+    LLVMValueRef width = cpu_offset(backend, group, offsetof(CpuGroup, width));
+    LLVMValueRef first = LLVMBuildLoad2(builder, backend->i32, x, "");
+    LLVMValueRef end =
+        LLVMBuildAdd(builder, first, LLVMBuildLoad2(builder, backend->i32, width, ""), "");
+    LLVMBasicBlockRef start = LLVMGetInsertBlock(builder), loop = cpu_new_block(backend);
+    LLVMBasicBlockRef done = cpu_new_block(backend);
+    LLVMBuildBr(builder, loop);
+
+    LLVMPositionBuilderAtEnd(builder, loop);
+    LLVMValueRef at = LLVMBuildPhi(builder, backend->i32, "");
+    LLVMBuildStore(builder, at, x);
+    LLVMValueRef place = run_warp(backend, warp, group, index, cpu_int32(backend, 0), 0);
+    LLVMValueRef next = LLVMBuildNUWAdd(builder, at, cpu_int32(backend, 1), "");
+    ir_add_incoming(at, first, start);
+    ir_add_incoming(at, next, loop);
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, next, end, ""), loop, done);
+    LLVMPositionBuilderAtEnd(builder, done);
+    LLVMBuildStore(builder, first, x);
+    return place;
+}
+
 /* One turn for each warp. Gives the union of their places. */
 static LLVMValueRef run_round(const Backend *backend, LLVMValueRef warp, LLVMValueRef group,
                               LLVMValueRef held, uint64_t stride)
@@ -50,8 +78,9 @@ static LLVMValueRef run_round(const Backend *backend, LLVMValueRef warp, LLVMVal
     LLVMPositionBuilderAtEnd(builder, loop);
     LLVMValueRef zero = cpu_int32(backend, 0), index = LLVMBuildPhi(builder, backend->i32, "");
     LLVMValueRef so_far = LLVMBuildPhi(builder, backend->i32, "");
-    LLVMValueRef place = held ? give_turn(backend, warp, group, held, index, stride)
-                              : run_warp(backend, warp, group, index, zero, 0);
+    LLVMValueRef place = held             ? give_turn(backend, warp, group, held, index, stride)
+                         : backend->joins ? run_across(backend, warp, group, index)
+                                          : run_warp(backend, warp, group, index, zero, 0);
     LLVMValueRef places = LLVMBuildOr(builder, so_far, place, "");
     LLVMValueRef next = LLVMBuildNUWAdd(builder, index, cpu_int32(backend, 1), "");
     ir_add_incoming(index, zero, start);
@@ -91,6 +120,20 @@ static LLVMValueRef run_rounds(const Backend *backend, LLVMValueRef warp, LLVMVa
     return reasons;
 }
 
+/* Groups may be joined if their warps share nothing. It pays where each warp has rows of its own.
+ */
+static bool joins_groups(const Backend *backend)
+{
+    const MslcRequest *request = backend->kernel->request;
+    FOR_EACH (parameter, backend->kernel->parameters)
+        if (parameter->space == MSLC_THREADGROUP)
+            return false;
+    return backend->threadgroup_bytes == 0 && !(request->flags & MSLC_CHECK_ACCESSES) &&
+           request->source.policy && request->constant_count > CONSTANT_BLOCK_Y &&
+           request->constants[CONSTANT_BLOCK_X] <= CPU_LANES &&
+           request->constants[CONSTANT_BLOCK_Y] > 1;
+}
+
 uint64_t cpu_add_entry(Backend *backend, LLVMValueRef warp, bool waits, uint64_t frame_bytes)
 {
     LLVMBuilderRef builder = backend->builder;
@@ -98,6 +141,8 @@ uint64_t cpu_add_entry(Backend *backend, LLVMValueRef warp, bool waits, uint64_t
     LLVMValueRef entry = LLVMAddFunction(backend->module, ENTRY_NAME,
                                          LLVMFunctionType(backend->i32, parameters, 2, false));
     mslc_add_attribute(entry, 1, "noalias", 0);
+    mslc_add_attribute(entry, 1, "dereferenceable", sizeof(CpuGroup));
+    mslc_add_attribute(entry, 1, "align", _Alignof(CpuGroup));
     mslc_add_attribute(warp, 1 + WARP_FRAME, "noalias", 0);
     ir_remove_attribute(warp, "noinline");
     ir_add_attribute(warp, "alwaysinline");
@@ -108,6 +153,7 @@ uint64_t cpu_add_entry(Backend *backend, LLVMValueRef warp, bool waits, uint64_t
         LLVMBuildRet(builder, run_rounds(backend, warp, entry, stride));
         return stride * backend->warp_count;
     }
+    backend->joins = joins_groups(backend);
     run_round(backend, warp, LLVMGetParam(entry, 0), NULL, 0);
     LLVMBuildRet(builder, cpu_int32(backend, 0));
     return stride;

@@ -2,7 +2,8 @@
  * that are live across such a place move to the warp's frame, so warps need no stacks of their own
  * and switching between them costs a jump.
  *
- * Requires:  the first block computes only what is the same on every call.
+ * Requires:  the first block computes only what is the same on every call. LCSSA form, so that a
+ *            loop's result is saved once, not in every turn.
  * Ensures:   WAIT_NAME is not called.
  */
 #include "mslc/cpu/backend.h"

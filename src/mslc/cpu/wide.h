@@ -85,9 +85,11 @@ void wide_wait(Widener *widener, uint32_t reason);
 /* Writes what one lane does, given its share of each argument. Returns its result, if any. */
 typedef LLVMValueRef LaneWork(Widener *widener, const LLVMValueRef *arguments, const void *detail);
 /* Does the work for each active lane in turn, in a function that is written once for each name and
- * list of types. Vector arguments are shared out, and scalar ones go to every lane. */
-LLVMValueRef lanes_call(Widener *widener, const char *name, LaneWork *work, const void *detail,
-                        LLVMTypeRef lane_result, LLVMValueRef *arguments, unsigned count);
+ * list of types. Vector arguments are shared out, and scalar ones go to every lane. For `rare` work
+ * the function is small instead of fast. */
+LLVMValueRef lanes_call(Widener *widener, const char *name, bool rare, LaneWork *work,
+                        const void *detail, LLVMTypeRef lane_result, LLVMValueRef *arguments,
+                        unsigned count);
 /* A new internal function that is not inlined, with an empty first block. */
 LLVMValueRef lanes_add_function(Backend *backend, const char *name, LLVMTypeRef type);
 

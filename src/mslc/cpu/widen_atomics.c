@@ -88,9 +88,9 @@ void widen_atomic(Widener *widener, LLVMValueRef instruction)
                                  operands};
     if (atomic.compares)
         arguments[3] = wide_part(widener, LLVMGetOperand(instruction, 2), 0, EVERY_LANE);
-    parts[0] =
-        lanes_call(widener, arena_format(widener->arena, "atomic%d", atomic.operation), update_lane,
-                   &atomic, wide_element_type(operands), arguments, atomic.compares ? 4 : 3);
+    parts[0] = lanes_call(widener, arena_format(widener->arena, "atomic%d", atomic.operation),
+                          !atomic.local, update_lane, &atomic, wide_element_type(operands),
+                          arguments, atomic.compares ? 4 : 3);
     if (atomic.compares)
         parts[1] = LLVMBuildICmp(widener->builder, LLVMIntEQ, parts[0], operands, "");
 }

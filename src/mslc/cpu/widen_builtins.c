@@ -116,7 +116,7 @@ static LLVMValueRef permute(Widener *widener, LLVMValueRef values, LLVMValueRef 
     }
     LLVMValueRef array = ir_entry_alloca(widener->function, LLVMTypeOf(values));
     LLVMBuildStore(builder, values, array);
-    return lanes_call(widener, "permute", pick_word, NULL, widener->backend->i32,
+    return lanes_call(widener, "permute", false, pick_word, NULL, widener->backend->i32,
                       IR_ARGUMENTS(array, sources));
 }
 

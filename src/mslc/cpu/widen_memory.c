@@ -270,10 +270,10 @@ static void transfer_lanes(Widener *widener, Transfer *transfer, bool rare)
                                                 transfer->offset + part * transfer->element_bytes);
         if (!native) {
             LLVMValueRef arguments[] = {widener->window, addresses, *value};
-            *value =
-                lanes_call(widener, transfer->access.shared ? "shared" : "plain", transfer_lane,
-                           transfer, transfer->is_store ? backend->nothing : transfer->element,
-                           arguments, transfer->is_store ? 3 : 2);
+            *value = lanes_call(widener, transfer->access.shared ? "shared" : "plain", rare,
+                                transfer_lane, transfer,
+                                transfer->is_store ? backend->nothing : transfer->element,
+                                arguments, transfer->is_store ? 3 : 2);
             continue;
         }
         LLVMValueRef pointers = access_pointer(widener, widener->window, addresses);
@@ -285,21 +285,34 @@ static void transfer_lanes(Widener *widener, Transfer *transfer, bool rare)
     }
 }
 
+/* Moves whole rows under `mask` if the condition holds, and otherwise tries the next best way. */
 static void transfer_rows_if(Widener *widener, Transfer *transfer, const Rows *plan,
-                             LLVMValueRef condition)
+                             LLVMValueRef condition, LLVMValueRef mask)
 {
     LLVMBuilderRef builder = widener->builder;
     const Backend *backend = widener->backend;
+    LLVMValueRef active = widener->mask;
+    if (wide_is_true(condition)) {
+        transfer_rows(widener, transfer, plan);
+        return;
+    }
     LLVMBasicBlockRef fast = cpu_new_block(backend), slow = cpu_new_block(backend);
     LLVMBasicBlockRef done = cpu_new_block(backend);
     Transfer fallback = *transfer;
     wide_branch_likely(widener, condition, fast, slow);
 
     LLVMPositionBuilderAtEnd(builder, fast);
+    widener->mask = mask;
     transfer_rows(widener, transfer, plan);
+    widener->mask = active;
     LLVMBuildBr(builder, done);
     LLVMPositionBuilderAtEnd(builder, slow);
-    transfer_lanes(widener, &fallback, true);
+    if (mask != active && masks_natively(widener, transfer))
+        transfer_rows_if(widener, &fallback, plan,
+                         wide_guess_holds(widener, transfer->access.address), active);
+    else
+        transfer_lanes(widener, &fallback, true);
+    slow = LLVMGetInsertBlock(builder);
     LLVMBuildBr(builder, done);
 
     LLVMPositionBuilderAtEnd(builder, done);
@@ -319,16 +332,17 @@ static void transfer_vectors(Widener *widener, Transfer *transfer)
         return;
     }
     LLVMValueRef condition = wide_guess_holds(widener, transfer->access.address);
-    if (!masks_natively(widener, transfer) && !wide_is_true(widener->mask)) {
+    LLVMValueRef mask = widener->mask;
+    /* Without mask registers, a full warp is worth a path of its own. */
+    if (!wide_is_true(mask) &&
+        !(masks_natively(widener, transfer) && widener->backend->processor->masked_store_bytes)) {
         LLVMValueRef full =
             LLVMBuildICmp(widener->builder, LLVMIntEQ, wide_mask_bits(widener, widener->mask),
                           LLVMConstAllOnes(widener->backend->i32), "");
         condition = wide_both(widener, condition, full);
+        mask = LLVMConstAllOnes(LLVMTypeOf(mask));
     }
-    if (wide_is_true(condition))
-        transfer_rows(widener, transfer, &plan);
-    else
-        transfer_rows_if(widener, transfer, &plan, condition);
+    transfer_rows_if(widener, transfer, &plan, condition, mask);
 }
 
 static Transfer describe_transfer(const Backend *backend, Access access, LLVMTypeRef type,

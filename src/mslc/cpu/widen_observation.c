@@ -22,6 +22,6 @@ void widen_observation(Widener *widener, LLVMValueRef call)
     LLVMValueRef arguments[OBSERVE_ARGUMENTS] = {widener->group};
     for (unsigned i = 1; i < OBSERVE_ARGUMENTS; i++)
         arguments[i] = wide_part(widener, LLVMGetOperand(call, i - 1), 0, EVERY_LANE);
-    lanes_call(widener, "observe", observe_lane, NULL, widener->backend->nothing, arguments,
+    lanes_call(widener, "observe", true, observe_lane, NULL, widener->backend->nothing, arguments,
                OBSERVE_ARGUMENTS);
 }

@@ -100,8 +100,8 @@ static LLVMValueRef divide(Piece piece, LLVMOpcode opcode)
         return divide_safely(widener, operands, &opcode);
     if (narrow)
         return divide_as_doubles(widener, opcode, operands[0], operands[1]);
-    return lanes_call(widener, arena_format(widener->arena, "divide%d", opcode), divide_safely,
-                      &opcode, element, operands, 2);
+    return lanes_call(widener, arena_format(widener->arena, "divide%d", opcode), true,
+                      divide_safely, &opcode, element, operands, 2);
 }
 
 static LLVMValueRef element_address(Piece piece)
