@@ -1,5 +1,5 @@
 /* The handles of the sparse API. */
-#include "libs/cusolver/sparse/handle.h"
+#include "libs/cusolver/sparse/call.h"
 
 #include <stdlib.h>
 
