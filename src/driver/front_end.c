@@ -149,6 +149,10 @@ static bool mend_pass(Build *build, Pass *pass, const char *log)
     Arena scratch = {0};
     const char *mended =
         log ? mend_errors(&scratch, pass->text, log) : mend_tokens(&scratch, pass->text);
+    if (!log && pass->side == SIDE_HOST && pass->status) {
+        const char *emptied = mend_host_side(&scratch, mended ? mended : pass->text);
+        mended = emptied ? emptied : mended;
+    }
     if (mended && build_write(build, pass->text_path, string_bytes(mended))) {
         pass->text = arena_string(build->arena, mended);
         pass->is_mended = true;

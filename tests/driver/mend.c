@@ -82,7 +82,8 @@ static void any_text_keeps_its_lines(void **state)
         "(", ")", "[", "]", "{", "}", "<", ">", "<< <", ">>>", ";", ",", ":", "::", "=", ".", "~",
         "\n", "\"", "'", "x", "0", "asm", "\"%a;\"", "template", "template <", "operator", "struct",
         "namespace", "extern", "static", "default", "alignas", "\n#pragma unroll\n", "__attribute__",
-        "__attribute__((shared))", "__attribute__((device))", "\n# 1 \"a\" 3\n"};
+        "__attribute__((shared))", "__attribute__((device))", "__attribute__((global))",
+        "\n# 1 \"a\" 3\n"};
     static const char *const errors[] = {
         "use 'template' keyword to treat 'x' as", "missing 'typename' prior to dependent type",
         "missing 'template' keyword prior to dependent template name 'x'", "cannot be 'extern'",
@@ -99,7 +100,8 @@ static void any_text_keeps_its_lines(void **state)
         const char *log = arena_format(&arena, "a.cui:1:%d: error: %s", rand_r(&seed) % 60,
                                        errors[trial % COUNT_OF(errors)]);
         const char *source = text_string(&text);
-        const char *results[] = {mend_tokens(&arena, source), mend_errors(&arena, source, log)};
+        const char *results[] = {mend_tokens(&arena, source), mend_host_side(&arena, source),
+                                 mend_errors(&arena, source, log)};
         for (size_t i = 0; i < COUNT_OF(results); i++) {
             mended_count += results[i] != NULL;
             assert_int_equal(count_lines(results[i] ? results[i] : source), count_lines(source));
