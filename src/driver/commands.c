@@ -202,6 +202,11 @@ StringList command_front_end(Build *build, Side side, const char *unit_id)
         add_optimization(build, &command);
     }
     add_host_flags(build, &command, side);
+    /* The device pass reports the first two, without being misled by tests of __CUDA_ARCH__. The
+     * options that bring the others in clang do not in GCC. */
+    if (side == SIDE_HOST)
+        WORDS_ADD(arena, &command, "-Wno-unused-variable", "-Wno-return-type",
+                  "-Wno-missing-braces", "-Wno-c++98-compat-extra-semi");
     add_warning_policy(build, &command);
     return command;
 }
