@@ -54,7 +54,8 @@ struct __align__(4) __CUPEL_T2 {
     __CUPEL_T2() = default;
     __CUPEL_SMALL constexpr __CUPEL_T2(const __CUPEL_T &low, const __CUPEL_T &high) : x(low), y(high) {}
     __CUPEL_SMALL __CUPEL_T2(const __CUPEL_RAW2 &raw) : x(__CUPEL_RAW{raw.x}), y(__CUPEL_RAW{raw.y}) {}
-    __CUPEL_SMALL __CUPEL_T2 &operator=(const __CUPEL_RAW2 &raw) { return *this = __CUPEL_T2(raw); }
+    /* A template, so that `pair = {low, high}` prefers the two numbers to their raw bits. */
+    template <int = 0> __CUPEL_SMALL __CUPEL_T2 &operator=(const __CUPEL_RAW2 &raw) { return *this = __CUPEL_T2(raw); }
     __CUPEL_SMALL operator __CUPEL_RAW2() const { return __cupel::same_bits<__CUPEL_RAW2>(*this); }
 };
 

@@ -115,11 +115,25 @@ static void uniform_flow_needs_no_votes(void **state)
     assert_non_null(strstr(ptx_of("if (v & 1) v = simd_sum(v); out[t] = simd_max(v);"), "vote"));
 }
 
+static void packed_halves_are_computed_in_pairs(void **state)
+{
+    (void)state;
+    const char *ptx = ptx_of("half x = as_type<half>(ushort(v)), s = as_type<half>(ushort(n));"
+                             "half y = as_type<half>(ushort(v >> 16));"
+                             "x = fma(x * s, s, 2.0h), y = fma(y * s, s, 3.0h);"
+                             "out[t] = as_type<ushort>(x) | uint(as_type<ushort>(y)) << 16;");
+    assert_non_null(strstr(ptx, "mul.rn.f16x2"));
+    assert_non_null(strstr(ptx, "fma.rn.f16x2"));
+    assert_null(strstr(ptx, ".f16 "));
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(reflection_describes_the_source), cmocka_unit_test(bad_requests_are_named),
-        cmocka_unit_test(constants_are_folded), cmocka_unit_test(aliasing_is_by_type),
-        cmocka_unit_test(uniform_flow_needs_no_votes)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(reflection_describes_the_source),
+                                       cmocka_unit_test(bad_requests_are_named),
+                                       cmocka_unit_test(constants_are_folded),
+                                       cmocka_unit_test(aliasing_is_by_type),
+                                       cmocka_unit_test(uniform_flow_needs_no_votes),
+                                       cmocka_unit_test(packed_halves_are_computed_in_pairs)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

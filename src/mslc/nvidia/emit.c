@@ -219,8 +219,11 @@ static bool compile(Arena *arena, MslcKernel *kernel, LLVMTargetMachineRef machi
     if (!link_library(arena, kernel->module, diagnostics))
         return false;
     configure_functions(arena, kernel, renumbers);
-    return mslc_run_passes(kernel->module, "always-inline,globaldce,default<O3>", machine,
-                           diagnostics);
+    if (!mslc_run_passes(kernel->module, "always-inline,globaldce,default<O3>", machine,
+                         diagnostics))
+        return false;
+    nvidia_pair_halves(arena, kernel->module);
+    return mslc_run_passes(kernel->module, "function(dce)", machine, diagnostics);
 }
 
 bool mslc_emit_nvidia(Arena *arena, MslcKernel *kernel, Bytes *artifact, Diagnostics *diagnostics)

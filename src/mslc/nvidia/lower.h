@@ -15,6 +15,8 @@ bool nvidia_lower_builtins(Arena *arena, MslcKernel *kernel, bool renumbers,
                            Diagnostics *diagnostics);
 /* Replaces the kernel's module and function with ones in NVPTX's address spaces. */
 bool nvidia_lower_spaces(Arena *arena, MslcKernel *kernel, Diagnostics *diagnostics);
+/* For the optimised module. Leaves the scalar operations that it replaces. */
+void nvidia_pair_halves(Arena *arena, LLVMModuleRef module);
 
 /* Whether the parameter's bytes travel as a kernel parameter. */
 static inline bool nvidia_by_value(const MslcParameter *parameter)
