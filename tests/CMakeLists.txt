@@ -2,7 +2,8 @@
 # device, as NAME.cpu, NAME.metal and NAME.nvidia. tests/program.py describes a case.
 set(harness "${CMAKE_CURRENT_SOURCE_DIR}/program.py")
 set(standin "${CMAKE_CURRENT_SOURCE_DIR}/with-metal-standin")
-set(sanitized "core_")
+# The sanitizer compiles each kernel again, so it checks the cases with most to say to it.
+set(sanitized "api_|core_|field_barrier|ptx_warp|tensor_cp_async|wide_(block|cooperative|device_heap|spin)")
 set(other_profiles m1-14 m1-15 paravirtual)
 file(GLOB standin CONFIGURE_DEPENDS "${standin}")
 

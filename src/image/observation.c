@@ -10,7 +10,6 @@ void observation_write(Text *out, const Observation *observation)
         wire_put_u32(out, site->size);
         wire_put_u32(out, site->alignment);
         wire_put_u32(out, site->object);
-        wire_put_u32(out, site->loop);
         wire_put_u32(out, site->code_offset);
         wire_put_string(out, site->place);
     }
@@ -39,7 +38,6 @@ Observation observation_read(Arena *arena, WireReader *reader)
         site.size = wire_get_u32(reader);
         site.alignment = wire_get_u32(reader);
         site.object = wire_get_u32(reader);
-        site.loop = wire_get_u32(reader);
         site.code_offset = wire_get_u32(reader);
         site.place = wire_get_string(reader);
         LIST_PUSH(arena, &observation.sites, site);

@@ -38,13 +38,13 @@ typedef enum {
     SITE_HAS_VALUE = 1 << 4,
     SITE_ALIGNED = 1 << 5, /* a barrier that all threads must reach at one place */
     SITE_MERGED = 1 << 6,  /* a store that may stand for one in each of two branches */
+    SITE_IN_LOOP = 1 << 7,
 } SiteFlag;
 
 typedef struct {
     uint32_t kind, flags;
     uint32_t size, alignment;
     uint32_t object;      /* counted from 1, or 0 */
-    uint32_t loop;        /* tells the outermost loops apart; 0 outside them */
     uint32_t code_offset; /* of a statement, in the stand-in */
     /* "FILE:LINE", and then the calls that lead there; "" without line tables. */
     const char *place;

@@ -205,11 +205,12 @@ __global__ void two_barriers(int *out)
 __global__ void uneven_loop(int *out)
 {
     int sum = 0;
-    for (int i = threadIdx.x; i < N + 8; i += N) {
+    for (int i = threadIdx.x; i < N + 32; i += N) {
         sum += i;
         __syncthreads(); // uneven_loop
     }
-    out[threadIdx.x] = sum; // after_loop
+    out[threadIdx.x] = sum;
+    __syncthreads(); // after_loop
 }
 
 __global__ void outside_mask(int *out)
@@ -262,8 +263,10 @@ __global__ void correct(int *out, Padded *padded, int n)
 __global__ void returns_in_loop(int *out)
 {
     for (int step = 0; step < N; step++) {
-        if (out[threadIdx.x] + step > threadIdx.x)
+        if (out[threadIdx.x] + step > threadIdx.x) {
+            out[threadIdx.x] = step;
             return;
+        }
         __syncthreads();
     }
 }

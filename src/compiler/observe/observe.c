@@ -28,12 +28,11 @@ void prepare_observation(Compilation *compilation)
         ir_remove_attribute(function, "noinline");
 }
 
-static void number_loops(Recorder *recorder)
+static void find_loops(Recorder *recorder)
 {
     Cfg cfg = cfg_build(recorder->arena, recorder->compilation->kernel);
     FOR_EACH (node, cfg.nodes)
-        for (const Loop *loop = (*node)->loop; loop; loop = loop->parent)
-            map_put_number(&recorder->loop_numbers, (*node)->block, loop->header->order + 1);
+        map_put(&recorder->looping, (*node)->block, (void *)(*node)->loop);
 }
 
 /* Whether some access could reach the variable without naming it. */
@@ -73,7 +72,7 @@ static void observe_for_sanitizer(Recorder *recorder, LLVMBasicBlockRef variable
         else
             recorder->observation.has_stack = true;
     }
-    number_loops(recorder);
+    find_loops(recorder);
     FOR_EACH (instruction, instructions) {
         if (ir_has_attribute(ir_parent_function(*instruction), "noinline"))
             continue;
@@ -114,7 +113,7 @@ void observe_kernel(Compilation *compilation)
         .builder = compilation->builder,
         .observation.kernel = compiler_demangle(arena, compilation->image_kernel->name),
         .object_numbers.arena = arena,
-        .loop_numbers.arena = arena,
+        .looping.arena = arena,
     };
     compilation_run_llvm(compilation, "function(sroa<preserve-cfg>,instsimplify,adce)");
     LLVMValueRef start = gather_allocas(compilation, compilation->kernel);

@@ -45,9 +45,8 @@ uint32_t record_site(Recorder *recorder, Site site, LLVMValueRef source, LLVMVal
     if (number == UINT32_MAX >> OBSERVED_THREAD_BITS)
         diagnose_error(compilation->diagnostics, NO_LOCATION, "the kernel is too large to observe");
     site.place = source ? place_of(recorder->arena, source) : "";
-    if (source)
-        site.loop =
-            (uint32_t)map_get_number(&recorder->loop_numbers, LLVMGetInstructionParent(source));
+    if (source && map_get(&recorder->looping, LLVMGetInstructionParent(source)))
+        site.flags |= SITE_IN_LOOP;
     LIST_PUSH(recorder->arena, &recorder->observation.sites, site);
 
     LLVMValueRef thread =

@@ -17,7 +17,7 @@ typedef struct {
     Observation observation;
     LIST(RecordedObject) objects; /* as in the observation */
     Map object_numbers;
-    Map loop_numbers; /* by block */
+    Map looping; /* the blocks that lie in loops */
 } Recorder;
 
 /* Emits a site at the builder's place, and gives its number. `source` is the instruction that it

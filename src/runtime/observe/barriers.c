@@ -129,14 +129,14 @@ void barriers_follow(CheckedBlock *block, Event event)
     }
 }
 
-/* In the barrier's own loop, the others pass again what came before a thread's return. */
+/* To leave a loop early and then end is the same as to return from within it. */
 void barriers_finish(CheckedBlock *block)
 {
     const Barriers *barriers = block->barriers;
     for (uint32_t i = 0; i < block->base.thread_count; i++) {
         const Progress *thread = &barriers->threads[i];
         const Site *last = thread->last;
-        if (thread->missed && last && (!last->loop || last->loop != thread->missed->loop) &&
+        if (thread->missed && last && !(thread->missed->flags & SITE_IN_LOOP) &&
             barriers->arrivals[number_of(block, last)] > thread->arrivals)
             report_missed(block, thread->missed, i, last);
     }
