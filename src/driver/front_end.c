@@ -14,6 +14,9 @@
 
 enum { MAX_MENDING_ROUNDS = 12 };
 
+/* For a pass that will be repeated if it fails. clang then spares itself the templates. */
+#define STOP_EARLY "-ferror-limit=1"
+
 static const char *const side_names[SIDE_COUNT] = {"device", "host"};
 
 struct Pass {
@@ -133,6 +136,15 @@ static void preprocess_for_mending(Build *build, Source *source, Pass *passes, s
     }
 }
 
+static void compile_source(Build *build, Source *source, Pass *pass)
+{
+    pass->command = compiler_command(build, source, pass);
+    if (build->precompiled_header)
+        WORDS_ADD(build->arena, &pass->command, "-Xclang", "-fmodules-validate-system-headers",
+                  "-Xclang", "-include-pch", "-Xclang", build->precompiled_header);
+    add_source(build, &pass->command, source, pass->side);
+}
+
 static void compile_text(Build *build, const Source *source, Pass *pass, bool for_mending)
 {
     pass->command = compiler_command(build, source, pass);
@@ -161,16 +173,30 @@ static bool mend_pass(Build *build, Pass *pass, const char *log)
     return mended;
 }
 
+/* Tries the text with what its tokens give away, which is most often all that it needs. */
+static void mend_by_tokens(Build *build, const Source *source, Pass *trials, size_t count)
+{
+    for (Pass *trial = trials; trial < trials + count; trial++) {
+        if (trial->text && mend_pass(build, trial, NULL)) {
+            compile_text(build, source, trial, false);
+            LIST_PUSH(build->arena, &trial->command, STOP_EARLY);
+        }
+    }
+    run_passes(build, trials, count);
+}
+
 /* Compiles each side's preprocessed text, and mends it, until it compiles or cannot be mended. A
  * side that needs no mending keeps the result that it had. */
 static void mend_passes(Build *build, Source *source, Pass *passes, size_t count)
 {
     preprocess_for_mending(build, source, passes, count);
     Pass trials[SIDE_COUNT];
-    for (Side side = 0; side < count; side++) {
-        Pass *trial = &trials[side];
-        *trial = passes[side];
-        if (trial->text && (mend_pass(build, trial, NULL) || trial->status))
+    memcpy(trials, passes, count * sizeof *trials);
+    mend_by_tokens(build, source, trials, count);
+    bool has_failed[SIDE_COUNT];
+    for (Pass *trial = trials; trial < trials + count; trial++) {
+        has_failed[trial->side] = trial->text && trial->status;
+        if (has_failed[trial->side])
             compile_text(build, source, trial, true);
     }
     for (int round = 0; round < MAX_MENDING_ROUNDS; round++) {
@@ -180,13 +206,15 @@ static void mend_passes(Build *build, Source *source, Pass *passes, size_t count
             if (ran[trial->side] && trial->status && mend_pass(build, trial, trial->log))
                 compile_text(build, source, trial, true);
     }
-    /* What is left to say must name the user's files. */
+    /* What is left to say must be whole, and name the user's files. */
     for (Side side = 0; side < count; side++) {
-        if (!trials[side].is_mended)
-            continue;
-        passes[side] = trials[side];
-        if (passes[side].status || *passes[side].log)
-            compile_text(build, source, &passes[side], false);
+        if (trials[side].is_mended) {
+            passes[side] = trials[side];
+            if (has_failed[side] && (passes[side].status || *passes[side].log))
+                compile_text(build, source, &passes[side], false);
+        } else if (passes[side].status && strstr(passes[side].log, "too many errors emitted")) {
+            compile_source(build, source, &passes[side]);
+        }
     }
     run_passes(build, passes, count);
 }
@@ -249,12 +277,8 @@ bool front_end_compile(Build *build, Source *source, Bytes *device, Bytes *host)
     }
     do {
         for (Side side = 0; side < count; side++) {
-            passes[side].command = compiler_command(build, source, &passes[side]);
-            if (build->precompiled_header)
-                WORDS_ADD(build->arena, &passes[side].command, "-Xclang",
-                          "-fmodules-validate-system-headers", "-Xclang", "-include-pch", "-Xclang",
-                          build->precompiled_header);
-            add_source(build, &passes[side].command, source, side);
+            compile_source(build, source, &passes[side]);
+            LIST_PUSH(build->arena, &passes[side].command, STOP_EARLY);
         }
         run_passes(build, passes, count);
     } while (command_drop_refused_flags(build, passes[count - 1].log) ||
