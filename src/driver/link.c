@@ -76,12 +76,18 @@ static bool find_relocatables(Build *build, StringList objects, RelocatableList 
     return true;
 }
 
-static bool write_registration(Build *build, RelocatableList found, const char *name, Text *source)
+static bool link_relocatables(Build *build, RelocatableList found, const char *name, Bytes *image)
 {
-    Bytes *units = ARENA_NEW(build->arena, Bytes, found.count), image;
+    Bytes *units = ARENA_NEW(build->arena, Bytes, found.count);
     for (size_t i = 0; i < found.count; i++)
         units[i] = found.items[i].unit;
-    if (!compile_link_units(build, name, units, found.count, &image))
+    return compile_link_units(build, name, units, found.count, image);
+}
+
+static bool write_registration(Build *build, RelocatableList found, const char *name, Text *source)
+{
+    Bytes image;
+    if (!link_relocatables(build, found, name, &image))
         return false;
 
     text_add(source, "_Alignas(16) static const char image[] = \"");
@@ -111,6 +117,17 @@ bool link_device_object(Build *build, StringList objects, const char *output)
 {
     RelocatableList found = {0};
     return find_relocatables(build, objects, &found) && write_device_object(build, found, output);
+}
+
+bool link_device_module(Build *build, StringList objects, const char *output)
+{
+    RelocatableList found = {0};
+    Bytes image = {0};
+    if (!find_relocatables(build, objects, &found))
+        return false;
+    if (!found.count && !build->options.dry_run)
+        return report_fatal("No input has relocatable device code; compile with -rdc=true");
+    return link_relocatables(build, found, output, &image) && build_write(build, output, image);
 }
 
 const char *link_toolkit_option(Arena *arena)

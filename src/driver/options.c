@@ -18,6 +18,7 @@ typedef struct {
     Options *options;
     StringList unknown;
     int depth;
+    bool links_device;
 } Parser;
 
 typedef enum {
@@ -243,6 +244,7 @@ static bool apply(Parser *parser, const Option *option, const char *value)
     void *member = (char *)options + option->member;
     switch (option->kind) {
     case OPTION_PHASE:
+        parser->links_device |= option->phase == PHASE_DEVICE_LINK;
         if (option->phase > options->phase)
             options->phase = option->phase;
         break;
@@ -328,6 +330,10 @@ bool options_parse(Arena *arena, StringList words, Options *options)
             report_warning("Unknown option '%s' is passed to the host compiler", *word);
     if (options->architecture)
         LIST_PUSH(arena, &options->architectures, options->architecture);
+    if (parser.links_device && (options->phase == PHASE_FATBIN || options->phase == PHASE_CUBIN)) {
+        options->linked_module = options->phase == PHASE_CUBIN ? "a_dlink.cubin" : "a_dlink.fatbin";
+        options->phase = PHASE_DEVICE_LINK;
+    }
     options->write_dependencies |= options->user_dependencies_only;
     return true;
 }

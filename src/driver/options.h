@@ -27,6 +27,7 @@ typedef struct {
     Phase phase;
     StringList inputs;
     const char *output, *output_directory, *language;
+    const char *linked_module; /* its default name, if a device link is to make no object */
     StringList run_arguments;
     bool verbose, dry_run, keep, forward_unknown;
     const char *keep_directory;

@@ -244,6 +244,8 @@ static bool run_phase(Build *build)
     case PHASE_RUN: return make_one(build, program, link_program) && run_program(build, program);
     case PHASE_LIBRARY: return make_one(build, output_path(build, "a.a"), link_archive);
     case PHASE_DEVICE_LINK:
+        if (options->linked_module)
+            return make_one(build, output_path(build, options->linked_module), link_device_module);
         return make_one(build, output_path(build, "a_dlink.o"), link_device_object);
     case PHASE_COMPILE: return make_each(build, ".o", make_object);
     case PHASE_FATBIN: return make_each(build, ".fatbin", make_module);
