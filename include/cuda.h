@@ -140,6 +140,11 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, CUfun
 CUresult cuOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize, CUfunction function,
                                           CUoccupancyB2DSize sharedBytesFor, size_t sharedBytes,
                                           int blockSizeLimit);
+CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize,
+                                                   CUfunction function,
+                                                   CUoccupancyB2DSize sharedBytesFor,
+                                                   size_t sharedBytes, int blockSizeLimit,
+                                                   unsigned int flags);
 CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, CUfunction function,
                                                  int blocks, int threads);
 CUresult cuLaunchKernel(CUfunction function, unsigned int gridX, unsigned int gridY,

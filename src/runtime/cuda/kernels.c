@@ -57,9 +57,10 @@ static cudaError_t get_attribute(const Function *function, CUfunction_attribute 
 
 /* Picks the largest block among those that keep the most threads resident. */
 static cudaError_t suggest_block(const Function *function, CUoccupancyB2DSize shared_bytes_for,
-                                 size_t shared_bytes, int limit, int *grid, int *block)
+                                 size_t shared_bytes, int limit, unsigned flags, int *grid,
+                                 int *block)
 {
-    TRY(API_REQUIRE(grid && block && limit >= 0));
+    TRY(API_REQUIRE(grid && block && limit >= 0 && flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE));
     int most = (int)function_max_threads(function), best_blocks = 0;
     *block = 0;
     for (int threads = limit && limit < most ? limit : most; threads > 0;
@@ -254,7 +255,17 @@ CUresult cuOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize, CUfu
                                           int blockSizeLimit)
 {
     return WITH_FUNCTION(function, suggest_block(function, sharedBytesFor, sharedBytes,
-                                                 blockSizeLimit, minGridSize, blockSize));
+                                                 blockSizeLimit, 0, minGridSize, blockSize));
+}
+
+CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize,
+                                                   CUfunction function,
+                                                   CUoccupancyB2DSize sharedBytesFor,
+                                                   size_t sharedBytes, int blockSizeLimit,
+                                                   unsigned flags)
+{
+    return WITH_FUNCTION(function, suggest_block(function, sharedBytesFor, sharedBytes,
+                                                 blockSizeLimit, flags, minGridSize, blockSize));
 }
 
 CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, CUfunction function,
