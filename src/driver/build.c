@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* What a signal leaves to remove, newest first and so ending with the folder. */
@@ -88,6 +89,8 @@ bool build_start(Build *build, Arena *arena, const Options *options)
 
 void build_finish(Build *build)
 {
+    for (const Temporary *temporary = temporaries; temporary; temporary = temporary->next)
+        unlink(temporary->path);
     if (!build->options.keep)
         directory_remove(build->workspace);
     temporaries = NULL;
@@ -113,6 +116,27 @@ const char *build_intermediate(Build *build, const char *source, const char *suf
     if (!build->options.keep)
         add_temporary(arena, path);
     return path;
+}
+
+/* Only the suffix changes, since a compiler names .gcno and .dwo files after its output. */
+const char *build_draft(Build *build, const char *output)
+{
+    Arena *arena = build->arena;
+    const char *draft = path_with_suffix(arena, output, arena_format(arena, ".tmp%d", getpid()));
+    struct stat status;
+    if (build->options.dry_run || string_equals(output, "-") ||
+        string_starts_with(output, "/dev/std") || string_starts_with(output, "/dev/fd/") ||
+        (stat(output, &status) == 0 && !S_ISREG(status.st_mode)) ||
+        access(path_parent(arena, output), W_OK) != 0 || (unlink(draft) != 0 && errno != ENOENT))
+        return output;
+    add_temporary(arena, draft);
+    return draft;
+}
+
+bool build_publish(const char *draft, const char *output)
+{
+    return draft == output || rename(draft, output) == 0 || errno == ENOENT ||
+           report_fatal("Could not write '%s': %s", output, strerror(errno));
 }
 
 void build_show(const Build *build, const char *format, ...)

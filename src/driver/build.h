@@ -42,6 +42,11 @@ void build_finish(Build *build);
 
 /* A new name for an intermediate file: the name of `source`, with `suffix` in place of its own. */
 const char *build_intermediate(Build *build, const char *source, const char *suffix);
+/* A name beside `output` for another program to write, so that a build that is killed leaves no
+ * half-written output for make to trust. It is `output` itself where that cannot be replaced. */
+const char *build_draft(Build *build, const char *output);
+/* Renames a finished draft, if the program wrote one. */
+bool build_publish(const char *draft, const char *output);
 /* `path` with `suffix` in place of its own. */
 const char *path_with_suffix(Arena *arena, const char *path, const char *suffix);
 

@@ -122,7 +122,7 @@ bool compile_object(Build *build, Source *source, const char *output)
 
     const char *complete = build_intermediate(build, source->path, ".complete.bc");
     StringList command = command_host_back_end(build);
-    WORDS_ADD(build->arena, &command, complete, "-o", output);
+    WORDS_ADD(build->arena, &command, complete, "-fno-temp-file", "-o", output);
     return complete_host(build, source, device_code, &host) && build_write(build, complete, host) &&
            build_run(build, command);
 }

@@ -90,7 +90,9 @@ static void pass_start(Build *build, Pass *pass)
         return;
     int log = open(pass->log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     pass->process = log < 0 ? -1 : process_start(pass->command, (ProcessStreams){-1, -1, log});
-    if (pass->process < 0 && pass->side == SIDE_DEVICE)
+    if (log < 0)
+        report_fatal("Could not write '%s': %s", pass->log_path, strerror(errno));
+    else if (pass->process < 0 && pass->side == SIDE_DEVICE)
         report_fatal("Could not run '%s': %s. Install clang 22, or name it in CUPEL_CLANG",
                      pass->command.items[0], strerror(errno));
     if (log >= 0)
@@ -219,10 +221,24 @@ static void mend_passes(Build *build, Source *source, Pass *passes, size_t count
     run_passes(build, passes, count);
 }
 
+/* On a full disk clang crashes, or cannot even write its log. The source is not at fault. */
+static bool had_room(const Build *build, const Pass *pass)
+{
+    if (pass->status <= 0)
+        return true;
+    if (strstr(pass->log, strerror(ENOSPC)))
+        return report_fatal("Could not write in '%s': %s", build->workspace, strerror(ENOSPC));
+    return *pass->log || pass->status > 128 ||
+           report_fatal("clang failed and left no message; the disk of '%s' may be full",
+                        build->workspace);
+}
+
 /* Both sides see most of the source, so each message is printed once. */
 static bool report_passes(Build *build, Source *source, const Pass *passes, size_t count)
 {
     for (const Pass *pass = passes; pass < passes + count; pass++) {
+        if (!had_room(build, pass))
+            return false;
         if (pass->is_mended)
             messages_print_new(build->arena, pass->preprocessor_log, &source->printed);
         messages_print_new(build->arena, pass->log, &source->printed);

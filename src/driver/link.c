@@ -109,7 +109,7 @@ static bool write_device_object(Build *build, RelocatableList found, const char 
         return false;
     const char *path = build_intermediate(build, output, ".register.c");
     StringList command = command_host_back_end(build);
-    WORDS_ADD(build->arena, &command, "-fPIC", "-std=c11", path, "-o", output);
+    WORDS_ADD(build->arena, &command, "-fPIC", "-std=c11", "-fno-temp-file", path, "-o", output);
     return build_write(build, path, text_bytes(&source)) && build_run(build, command);
 }
 

@@ -177,10 +177,27 @@ static bool make_each(Build *build, const char *suffix,
         }
         const char *output = output_path(build, named_after(build, *input, suffix));
         Source source = source_describe(build, *input, output);
-        if (!make(build, &source, output) || !write_rule(build, &source, output))
+        /* The rule comes first: a new object beside an old rule would miss a new header. */
+        const char *draft = build_draft(build, output);
+        if (!make(build, &source, draft) || !write_rule(build, &source, output) ||
+            !build_publish(draft, output))
             return discard(build, output);
     }
     return true;
+}
+
+/* Whether the linker puts its output's name into what it writes. Apple's always does. */
+static bool link_records_name(const Options *options)
+{
+    if (options->phase > PHASE_RUN)
+        return false;
+    const StringList lists[] = {options->linker_flags, options->host_flags};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        FOR_EACH (flag, lists[i])
+            if (strstr(*flag, "-Map") || strstr(*flag, "-dependency-file") ||
+                strstr(*flag, "-default-symver") || strstr(*flag, "-version-script"))
+                return true;
+    return HOST_IS_APPLE;
 }
 
 /* Runs a phase that makes one output of all the inputs. */
@@ -198,7 +215,9 @@ static bool make_one(Build *build, const char *output,
         }
         LIST_PUSH(build->arena, &objects, object);
     }
-    return combine(build, objects, output) || discard(build, output);
+    const char *draft = link_records_name(&build->options) ? output : build_draft(build, output);
+    return (combine(build, objects, draft) && build_publish(draft, output)) ||
+           discard(build, output);
 }
 
 static bool run_program(Build *build, const char *program)
