@@ -1,15 +1,17 @@
 #!/usr/bin/env python3
 """Check examples/llm, which $LLM names, against what reference.py recorded from transformers.
 
-The arguments are unittest's. Answers needs a device; Text and Refusals are about the host's part.
+The arguments are unittest's. Answers needs a device; the others are about the host's part.
 """
 
 import json
+import math
 import os
 import random
 import shutil
 import struct
 import subprocess
+import sys
 import tempfile
 import unittest
 import zlib
@@ -127,6 +129,30 @@ class Text(unittest.TestCase):
         )
         logits = run(folder, "1", "--random-weights", "--logits")[0].split()
         self.assertGreater(len(set(logits)), folders.VOCABULARY - 10)
+
+
+class Memory(unittest.TestCase):
+    @unittest.skipUnless(sys.platform == "linux", "others may count released pages as resident")
+    def test_weights_are_held_once(self):
+        """The cpu device's memory is the process's, so a second copy would double the peak."""
+        folder = Path(shutil.copytree(folder_of("smollm"), Path(SCRATCH.name, "wide")))
+        config = folders.MODELS["smollm"]["config"] | {"vocab_size": 1 << 20}
+        (folder / "config.json").write_text(json.dumps(config))
+        shapes = folders.tensor_shapes(config)
+        shapes["model.embed_tokens.weight"][0] = config["vocab_size"]
+        header, size = {}, 0
+        for name, shape in shapes.items():
+            offsets = [size, size := size + 2 * math.prod(shape)]
+            header[name] = {"dtype": "BF16", "shape": shape, "data_offsets": offsets}
+        text = json.dumps(header).encode()
+        with open(folder / "model.safetensors", "wb") as file:
+            file.truncate(file.write(struct.pack("<Q", len(text)) + text) + size)
+
+        command = [os.environ["LLM"], folder, "--logits"]
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        self.assertEqual(status, 0)
+        self.assertAlmostEqual(1024 * usage.ru_maxrss / size, 1.25, delta=0.25)
 
 
 def replacing(old, new):

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Ask transformers for the right answers. Only this script needs torch.
 
-reference.py              writes recorded.json, for the folders of folders.py
-reference.py LLM FOLDER   compares the program LLM with transformers, on a real model
+reference.py                     writes recorded.json, for the folders of folders.py
+reference.py LLM FOLDER          compares the program LLM with transformers, on a real model
+reference.py LLM FOLDER --brief  compares only the logits of four tokens, for the stand-in
 """
 
 import json
@@ -83,38 +84,51 @@ def record(folder):
     }
 
 
-def compare(program, folder):
-    def run(text, *options):
-        command = [program, folder, *options]
-        done = subprocess.run(command, input=text.encode(), capture_output=True, check=True)
-        return done.stdout.decode(errors="replace"), done.stderr.decode()
+def run(command, text, *options):
+    done = subprocess.run(
+        [*command, *options], input=text.encode(), capture_output=True, check=True
+    )
+    return done.stdout.decode(errors="replace"), done.stderr.decode()
 
-    model, tokenizer = load(folder)
-    text = "".join(folders.texts()) + Path(__file__).read_text()
-    tokens = encode(tokenizer, text)
-    same_tokens = run(text, "--tokenize")[0].strip() == spell(tokens)
-    print(f"{len(tokens)} tokens of text: {'equal' if same_tokens else 'DIFFERENT'}")
 
-    question = "Why is the sky blue?"
-    prompt = encode(tokenizer, render(tokenizer, question))
-    answer = greedy(model, prompt, 24)
-    log = run(question, "--temperature", "0", "--limit", "24", "--show-tokens")[1]
-    same_chat = f"in: {spell(prompt)}\nout: {spell(answer)}\n" in log
-    print(f"{len(prompt)} + {len(answer)} tokens of chat: {'equal' if same_chat else 'DIFFERENT'}")
-
-    feeds = [prompt, *([token] for token in answer[:4])]
-    lines = run("\n".join(map(spell, feeds)), "--logits")[0].splitlines()
+def same_logits(command, model, feeds):
+    lines = run(command, "\n".join(map(spell, feeds)), "--logits")[0].splitlines()
     actual = torch.tensor([list(map(float, line.split())) for line in lines])
     expected = logits_after_each(model, feeds)
     error = (actual - expected).abs().max()
     print(f"{actual.numel()} logits of up to {expected.abs().max():.1f}: within {error:.1e}")
-    return same_tokens and same_chat and error < 2e-3
+    return error < 2e-3
+
+
+def compare(program, folder, brief):
+    command = [program, folder]
+    model, tokenizer = load(folder)
+    question = "Why is the sky blue?"
+    if brief:
+        tokens = encode(tokenizer, question)
+        return same_logits(command, model, [tokens[:2], tokens[2:3], tokens[3:4]])
+
+    text = "".join(folders.texts()) + Path(__file__).read_text()
+    tokens = encode(tokenizer, text)
+    same_tokens = run(command, text, "--tokenize")[0].strip() == spell(tokens)
+    print(f"{len(tokens)} tokens of text: {'equal' if same_tokens else 'DIFFERENT'}")
+
+    prompt = encode(tokenizer, render(tokenizer, question))
+    answer = greedy(model, prompt, 24)
+    log = run(command, question, "--temperature", "0", "--limit", "24", "--show-tokens")[1]
+    same_chat = f"in: {spell(prompt)}\n" in log and f"out: {spell(answer)}\n" in log
+    print(f"{len(prompt)} + {len(answer)} tokens of chat: {'equal' if same_chat else 'DIFFERENT'}")
+
+    feeds = [prompt, *([token] for token in answer[:4])]
+    return same_logits(command, model, feeds) and same_tokens and same_chat
 
 
 def main():
     torch.set_grad_enabled(False)
-    if len(sys.argv) == 3:
-        return not compare(*sys.argv[1:])
+    if len(sys.argv) > 1:
+        if len(sys.argv) < 3 or sys.argv[3:] not in ([], ["--brief"]):
+            return __doc__
+        return not compare(*sys.argv[1:3], brief=len(sys.argv) == 4)
     recorded = {}
     with tempfile.TemporaryDirectory() as scratch:
         for name in folders.MODELS:
