@@ -35,7 +35,8 @@ typedef struct {
     /* The narrowest element, in bytes, that one instruction loads or stores under a mask, or
      * gathers and scatters. 0 if there is none. */
     unsigned masked_load_bytes, masked_store_bytes, gather_bytes;
-    const char *permute; /* an intrinsic that picks 16 words from 32, or NULL */
+    /* Intrinsics that pick 8 words from 8, and 16 from 32; or NULL. */
+    const char *permute_8, *permute_32;
 } Processor;
 
 typedef struct {

@@ -10,11 +10,11 @@
 /* AVX2's masked stores and gathers are left alone: on AMD's cores a loop is faster. Apple reserves
  * register x18. */
 static const Processor processors[] = {
-    {"x86-64", X86_64, "x86-64", "", 0, 0, 0, NULL},
-    {"x86-64-v2", X86_64, "x86-64-v2", "", 0, 0, 0, NULL},
-    {"x86-64-v3", X86_64, "x86-64-v3", "", 4, 0, 0, NULL},
-    {"x86-64-v4", X86_64, "x86-64-v4", "", 1, 1, 4, "llvm.x86.avx512.vpermi2var.d.512"},
-    {"arm64", "aarch64-unknown-linux-gnu", "generic", "+neon,+reserve-x18", 0, 0, 0, NULL},
+    {"x86-64", X86_64, "x86-64", "", 0, 0, 0, NULL, NULL},
+    {"x86-64-v2", X86_64, "x86-64-v2", "", 0, 0, 0, NULL, NULL},
+    {"x86-64-v3", X86_64, "x86-64-v3", "", 4, 0, 0, "llvm.x86.avx2.permd", NULL},
+    {"x86-64-v4", X86_64, "x86-64-v4", "", 1, 1, 4, NULL, "llvm.x86.avx512.vpermi2var.d.512"},
+    {"arm64", "aarch64-unknown-linux-gnu", "generic", "+neon,+reserve-x18", 0, 0, 0, NULL, NULL},
 };
 
 const Processor *cpu_find_processor(const char *name)

@@ -89,12 +89,46 @@ static LLVMValueRef pick_word(Widener *widener, const LLVMValueRef *arguments, c
                           LLVMBuildGEP2(widener->builder, i32, arguments[0], &index, 1, ""), "");
 }
 
-static LLVMValueRef half_of(Widener *widener, LLVMValueRef vector, unsigned half)
+/* One of `count` equal pieces. */
+static LLVMValueRef piece_of(Widener *widener, LLVMValueRef vector, unsigned piece, unsigned count)
 {
-    unsigned sources[CPU_LANES / 2];
-    for (unsigned i = 0; i < CPU_LANES / 2; i++)
-        sources[i] = half * CPU_LANES / 2 + i;
-    return wide_shuffle(widener, vector, NULL, sources, CPU_LANES / 2);
+    unsigned sources[CPU_LANES], length = CPU_LANES / count;
+    for (unsigned i = 0; i < length; i++)
+        sources[i] = piece * length + i;
+    return wide_shuffle(widener, vector, NULL, sources, length);
+}
+
+static LLVMValueRef permute_halves(Widener *widener, const char *intrinsic, LLVMValueRef values,
+                                   LLVMValueRef sources)
+{
+    LLVMValueRef low = piece_of(widener, values, 0, 2), high = piece_of(widener, values, 1, 2),
+                 halves[2];
+    for (unsigned half = 0; half < 2; half++)
+        halves[half] =
+            ir_call_intrinsic(widener->builder, intrinsic, NULL,
+                              IR_ARGUMENTS(low, piece_of(widener, sources, half, 2), high));
+    return wide_join(widener, halves, 2);
+}
+
+/* Picks from each quarter of the values, and keeps the pick from the right one. */
+static LLVMValueRef permute_quarters(Widener *widener, const char *intrinsic, LLVMValueRef values,
+                                     LLVMValueRef sources)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef result = NULL;
+    for (unsigned from = 0; from < 4; from++) {
+        LLVMValueRef quarter = piece_of(widener, values, from, 4), picks[4];
+        for (unsigned to = 0; to < 4; to++)
+            picks[to] = ir_call_intrinsic(builder, intrinsic, NULL,
+                                          IR_ARGUMENTS(quarter, piece_of(widener, sources, to, 4)));
+        LLVMValueRef picked = wide_join(widener, picks, 4);
+        LLVMValueRef first = wide_number(LLVMTypeOf(sources), from * CPU_LANES / 4);
+        result = result ? LLVMBuildSelect(builder,
+                                          LLVMBuildICmp(builder, LLVMIntSGE, sources, first, ""),
+                                          picked, result, "")
+                        : picked;
+    }
+    return result;
 }
 
 static LLVMValueRef permute(Widener *widener, LLVMValueRef values, LLVMValueRef sources)
@@ -105,15 +139,11 @@ static LLVMValueRef permute(Widener *widener, LLVMValueRef values, LLVMValueRef 
     if (LLVMIsAConstantDataVector(sources))
         return LLVMBuildShuffleVector(builder, values, values, sources, "");
 
-    const char *intrinsic = widener->backend->processor->permute;
-    if (intrinsic) {
-        LLVMValueRef low = half_of(widener, values, 0), high = half_of(widener, values, 1),
-                     halves[2];
-        for (unsigned half = 0; half < 2; half++)
-            halves[half] = ir_call_intrinsic(
-                builder, intrinsic, NULL, IR_ARGUMENTS(low, half_of(widener, sources, half), high));
-        return wide_join(widener, halves, 2);
-    }
+    const Processor *processor = widener->backend->processor;
+    if (processor->permute_32)
+        return permute_halves(widener, processor->permute_32, values, sources);
+    if (processor->permute_8)
+        return permute_quarters(widener, processor->permute_8, values, sources);
     LLVMValueRef array = ir_entry_alloca(widener->function, LLVMTypeOf(values));
     LLVMBuildStore(builder, values, array);
     return lanes_call(widener, "permute", false, pick_word, NULL, widener->backend->i32,
