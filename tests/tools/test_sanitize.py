@@ -24,6 +24,7 @@ RACE, UNWRITTEN = "Race on __shared__ memory: ", "Uninitialized __global__ memor
 
 # By tool and fault: the heading, the kernel, the lines that the report begins with, the thread and
 # block as their first coordinates, and some more of its words.
+# ruff: noqa: E501
 # fmt: off
 FAULTS = {
     "memcheck": {
