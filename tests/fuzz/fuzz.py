@@ -105,10 +105,10 @@ def reduce(options: argparse.Namespace) -> int:
             return ""
         return re.sub(r"\d+", "N", next(outcomes([kernel], options))[1])
 
-    original = symptom()
+    deadline, original = time.time() + options.seconds, symptom()
     if not original:
         sys.exit(f"seed {kernel.seed} does not fail")
-    reducer.reduce(kernel, lambda: symptom() == original)
+    reducer.reduce(kernel, lambda: time.time() < deadline and symptom() == original)
     print(f"// {original}\n{cuda.program([kernel])}", end="")
     return 0
 
@@ -128,7 +128,7 @@ def main() -> int:
     add("--nvcc", default="nvcc", help="the compiler, and any options for it")
     add("--jobs", type=positive, default=1)
     add("--batch", type=positive, default=25, help="kernels in one program")
-    add("--seconds", type=float, default=float("inf"), help="start no batch after this time")
+    add("--seconds", type=float, default=float("inf"), help="start nothing after this time")
     add("--timeout", type=float, default=60, help="seconds for one kernel")
     add("--print", action="store_true", help="print the first seed's program")
     add("--reduce", action="store_true", help="shrink the first seed's program, and print it")

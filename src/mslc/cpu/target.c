@@ -1,6 +1,7 @@
 /* The processors that code is built for. The object format is always ELF, which link.c reads. */
 #include "mslc/cpu/backend.h"
 
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <pthread.h>
 #include <string.h>
@@ -25,8 +26,22 @@ const Processor *cpu_find_processor(const char *name)
     return NULL;
 }
 
+/* Three of LLVM's passes take time with the square of a kernel's size, up to limits that suit
+ * scalar code. Widened code reaches that cost sooner. */
+static void lower_limits(void)
+{
+    const char *const words[] = {
+        "cupel",
+        "-cgpp-huge-func=100",                 /* blocks, past which preparation never restarts */
+        "-dag-maps-huge-region=128",           /* accesses that the scheduler orders pair by pair */
+        "-grow-region-complexity-budget=1000", /* edges over which a live range is split */
+    };
+    LLVMParseCommandLineOptions(COUNT_OF(words), words, "");
+}
+
 static void initialise_targets(void)
 {
+    lower_limits();
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();

@@ -1,6 +1,7 @@
 /* The NVIDIA back end: one mslc kernel to PTX, through LLVM's NVPTX target. */
 #include "mslc/nvidia/artifact.h"
 #include "mslc/nvidia/lower.h"
+#include "mslc/nvidia/unrolling.h"
 #include "support/file.h"
 #include "support/settings.h"
 #include "support/wire.h"
@@ -124,6 +125,7 @@ static void configure_functions(Arena *arena, const MslcKernel *kernel, bool ren
         for (size_t i = 0; i < COUNT_OF(inherited); i++)
             LLVMRemoveStringAttributeAtIndex(function, whole, inherited[i],
                                              (unsigned)strlen(inherited[i]));
+        nvidia_limit_unrolling(arena, function);
         if (flushes)
             add_string_attribute(function, whole, "denormal-fp-math-f32",
                                  "preserve-sign,preserve-sign");

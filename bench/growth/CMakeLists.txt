@@ -1,0 +1,2 @@
+add_executable(compile_step EXCLUDE_FROM_ALL compile_step.c)
+target_link_libraries(compile_step PRIVATE cupel_compiler cupel_mslc)
