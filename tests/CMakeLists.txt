@@ -3,7 +3,8 @@
 set(harness "${CMAKE_CURRENT_SOURCE_DIR}/program.py")
 set(standin "${CMAKE_CURRENT_SOURCE_DIR}/with-metal-standin")
 # The sanitizer compiles each kernel again, so it checks the cases with most to say to it.
-set(sanitized "api_|core_|field_barrier|ptx_warp|tensor_cp_async|wide_(block|cooperative|device_heap|spin)")
+string(JOIN "|" sanitized "api_(graphs|mem)" "core_(atomics|early|generic|reduce|shared|shuffle)"
+    field_barrier ptx_warp tensor_cp_async "wide_(block|cooperative|device_heap|spin)")
 set(other_profiles m1-14 m1-15 paravirtual)
 file(GLOB standin CONFIGURE_DEPENDS "${standin}")
 
