@@ -1,6 +1,7 @@
 /* From one kernel of an image to MSL: the whole pipeline, in order. */
 #include "compiler/analysis/cfg.h"
 #include "compiler/analysis/costs.h"
+#include "compiler/fusion/fuse.h"
 #include "compiler/library.h"
 #include "compiler/lower/passes.h"
 #include "compiler/msl/printer.h"
@@ -115,7 +116,8 @@ bool compiler_translate(Arena *arena, const Image *image, const char *kernel_nam
                         Translation *translation, Diagnostics *diagnostics)
 {
     const ImageKernel *kernel = image_find_kernel(image, kernel_name);
-    if (!kernel)
+    FusedKernel fused;
+    if (!kernel && !fused_name_read(arena, image, kernel_name, &fused))
         return diagnose_error(diagnostics, NO_LOCATION, "the module has no kernel named '%s'",
                               kernel_name);
     if (!image_is_intact(image))
@@ -128,7 +130,8 @@ bool compiler_translate(Arena *arena, const Image *image, const char *kernel_nam
     compilation.variant = variant;
     compilation.translation =
         (Translation){.variant_name = "plain", .report = "", .missed = "", .language = 310};
-    if (compilation_run(&compilation, optimisation, COUNT_OF(optimisation)))
+    if (kernel ? compilation_run(&compilation, optimisation, COUNT_OF(optimisation))
+               : fuse_kernels(&compilation, &fused, optimisation, COUNT_OF(optimisation)))
         emulate_what_msl_lacks(&compilation);
     if (compilation_run(&compilation, legalisation, COUNT_OF(legalisation)))
         *translation = compilation.translation;

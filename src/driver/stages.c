@@ -1,5 +1,6 @@
 #include "driver/stages.h"
 
+#include "compiler/fusion/footprint.h"
 #include "device/device.h"
 #include "mslc/mslc.h"
 #include "support/settings.h"
@@ -73,6 +74,19 @@ static bool explain_stages(Arena *arena, const Image *image, const ImageKernel *
     return true;
 }
 
+static bool explain_fusion(Arena *arena, const Image *image, const ImageKernel *kernel, Text *out,
+                           Diagnostics *diagnostics)
+{
+    Footprint footprint;
+    if (!compiler_find_footprint(arena, image, kernel->name, &footprint, diagnostics))
+        return false;
+    if (*footprint.obstacle)
+        text_format(out, "fusion: never (%s)\n", footprint.obstacle);
+    else
+        text_add(out, "fusion: where a launch's arguments allow; --run shows which\n");
+    return true;
+}
+
 static bool print_kernel(Arena *arena, const Image *image, const ImageKernel *kernel, Stage stage,
                          Text *out, Diagnostics *diagnostics)
 {
@@ -87,7 +101,8 @@ static bool print_kernel(Arena *arena, const Image *image, const ImageKernel *ke
                     stage == STAGE_EXPLANATION ? explanation(arena, kernel, &translation)
                                                : translation.source);
     return printed && (stage != STAGE_EXPLANATION ||
-                       explain_stages(arena, image, kernel, &translation, out, diagnostics));
+                       (explain_stages(arena, image, kernel, &translation, out, diagnostics) &&
+                        explain_fusion(arena, image, kernel, out, diagnostics)));
 }
 
 bool stages_explain_products(Bytes encoded, Diagnostics *diagnostics)

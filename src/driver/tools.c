@@ -8,6 +8,7 @@
 #include "mslc/mslc.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Removes `NAME=VALUE` or `NAME VALUE` from the words, and returns the last value or NULL. */
@@ -195,6 +196,10 @@ int tool_precompile(Arena *arena, StringList words)
 
 int tool_explain(Arena *arena, StringList words)
 {
+    if (words.count && string_equals(words.items[0], "--run")) {
+        setenv("CUPEL_EXPLAIN", "1", 1);
+        return tool_run(arena, (StringList){.items = words.items + 1, .count = words.count - 1});
+    }
     const char *entry = take_option(arena, &words, "--entry");
     Options options;
     return options_parse(arena, words, &options)

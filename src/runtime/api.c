@@ -1,5 +1,7 @@
 #include "runtime/api.h"
 
+#include "runtime/fusion/fusion.h"
+
 static _Thread_local cudaError_t refusal;
 
 cudaError_t api_choose_context(Context **context)
@@ -33,6 +35,8 @@ bool api_enter(ApiNeed need)
 {
     runtime_lock();
     runtime.calls++;
+    if (!this_thread.launching)
+        fusion_flush();
     return api_passes(meet(need));
 }
 
@@ -49,7 +53,7 @@ cudaError_t api_refusal(void)
 
 cudaError_t api_leave(cudaError_t status)
 {
-    this_thread.per_thread_default = false;
+    this_thread.per_thread_default = this_thread.launching = false;
     runtime.calls--;
     runtime_unlock();
     return status;

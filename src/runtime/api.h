@@ -57,5 +57,8 @@ cudaError_t api_choose_context(Context **context);
     STREAM_ENTRY(cudaError_t, RUNTIME, name, ptds, parameters, call)
 #define RUNTIME_IN_STREAM(name, parameters, call) \
     STREAM_ENTRY(cudaError_t, RUNTIME, name, ptsz, parameters, call)
+#define RUNTIME_LAUNCHING(call) (this_thread.launching = true, RUNTIME(call))
+#define RUNTIME_LAUNCH(name, parameters, call) \
+    STREAM_ENTRY(cudaError_t, RUNTIME_LAUNCHING, name, ptsz, parameters, call)
 
 #endif

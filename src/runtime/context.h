@@ -37,6 +37,7 @@ typedef struct {
     unsigned depth;
     cudaError_t last_error;
     bool per_thread_default; /* during this call, stream 0 is the per-thread stream */
+    bool launching;          /* this call is a launch, which may join those before it */
     bool in_host_function;
     enum cudaStreamCaptureMode capture_mode;
 } Thread;

@@ -1,9 +1,11 @@
 #include "runtime/executable.h"
 
+#include "runtime/fusion/fusion.h"
 #include "runtime/pool.h"
 #include "runtime/recording.h"
 
-/* Recording costs a few launches, so a graph that keeps changing is never recorded. */
+/* Recording costs a few launches, so a graph that keeps changing is never recorded, or fused
+ * again. */
 enum { LAUNCHES_BEFORE_RECORDING = 2 };
 
 struct CUgraphExec_st {
@@ -14,6 +16,7 @@ struct CUgraphExec_st {
     Node *last_found;
     uint64_t steady_launches;   /* since it last changed */
     uint64_t modules_destroyed; /* the runtime's count at its last launch */
+    bool fused;
 };
 
 /* Call before the graph changes. */
@@ -21,7 +24,19 @@ static void forget_launches(Executable *executable)
 {
     if (executable->steady_launches > LAUNCHES_BEFORE_RECORDING)
         recordings_drop(executable->graph);
+    if (executable->fused)
+        fusions_drop(executable->graph);
     executable->steady_launches = 0;
+    executable->fused = false;
+}
+
+static cudaError_t fuse(Executable *executable)
+{
+    if (executable->fused)
+        return cudaSuccess;
+    executable->fused = true;
+    executable->modules_destroyed = runtime.modules_destroyed;
+    return fusions_make(executable->graph);
 }
 
 static void destroy(void *object)
@@ -43,13 +58,14 @@ static cudaError_t check(const Executable *executable)
 
 static cudaError_t precompile(const Graph *graph)
 {
-    FOR_EACH_NODE (node, graph) {
+    for (size_t place = 0; place < graph->node_count; place += fusion_span(graph->order[place])) {
+        const Node *node = graph->order[place];
         unsigned count;
         Graph *const *parts = work_parts(&node->work, &count);
         for (unsigned i = 0; i < count; i++)
             TRY(precompile(parts[i]));
         if (node->work.type == cudaGraphNodeTypeKernel)
-            TRY(launch_precompile(&node->work.launch));
+            TRY(launch_precompile(fusion_launch(node)));
     }
     return cudaSuccess;
 }
@@ -58,6 +74,7 @@ static cudaError_t instantiate(Executable *executable, Graph *graph)
 {
     TRY(graph_clone(graph, true, &executable->graph));
     TRY(graph_sort(executable->graph));
+    TRY(fuse(executable));
     return precompile(executable->graph);
 }
 
@@ -106,6 +123,8 @@ static cudaError_t enqueue_node(Stream *stream, const Node *node)
     if (node->work.type == cudaGraphNodeTypeKernel &&
         !function_is_valid(node->work.launch.function))
         return cudaErrorInvalidDeviceFunction;
+    if (node->fused)
+        return launch_enqueue(stream, fusion_launch(node));
     return node->disabled ? cudaSuccess : work_enqueue(stream, &node->work);
 }
 
@@ -118,7 +137,8 @@ static cudaError_t enqueue_contents(Stream *stream, const Graph *graph)
         if (condition->has_default)
             TRY(fill_enqueue(stream, &fill));
     }
-    for (size_t i = 0, recorded; i < graph->node_count; i += larger(recorded, 1)) {
+    for (size_t i = 0, recorded; i < graph->node_count;
+         i += larger(recorded, fusion_span(graph->order[i]))) {
         TRY(recording_enqueue(stream, graph->order + i, &recorded));
         if (!recorded)
             TRY(enqueue_node(stream, graph->order[i]));
@@ -179,6 +199,7 @@ static cudaError_t count_launch(Executable *executable, Context *context)
     executable->modules_destroyed = runtime.modules_destroyed;
     if (executable->steady_launches++ != LAUNCHES_BEFORE_RECORDING)
         return cudaSuccess;
+    TRY(fuse(executable));
     return recordings_make(executable->graph, context);
 }
 

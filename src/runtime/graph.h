@@ -29,6 +29,7 @@ struct CUgraphNode_st {
     Work work;                          /* which owns its parameters, child graphs and references */
     bool disabled;
     struct Recording *recording; /* of the nodes from here on, in an executable graph */
+    struct FusedNodes *fused;    /* likewise */
     NodeSet dependencies, dependents;
     union {
         Node *twin;     /* while the graph is being cloned */

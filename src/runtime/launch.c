@@ -2,10 +2,11 @@
 
 #include "runtime/dispatch.h"
 #include "runtime/function.h"
+#include "runtime/fusion/fusion.h"
 #include "runtime/observe/observer.h"
 #include "runtime/properties.h"
+#include "runtime/stream.h"
 #include "runtime/tensor.h"
-#include "runtime/work.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -212,5 +213,5 @@ cudaError_t launch_enqueue(Stream *stream, const Launch *launch)
 cudaError_t launch_submit(const Launch *launch, cudaStream_t stream)
 {
     TRY(launch_check(launch));
-    return work_submit(stream, &(Work){.type = cudaGraphNodeTypeKernel, .launch = *launch});
+    return fusion_submit(launch, stream);
 }

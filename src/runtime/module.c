@@ -124,8 +124,8 @@ static Function *find_function(const Kernel *kernel, const Context *context)
 void module_destroy(Module *module)
 {
     Program *program = module->program;
-    for (size_t i = 0; i < program->image.kernels.count; i++) {
-        Kernel *kernel = program->kernels[i];
+    for (size_t i = 0; i < program->kernels.count; i++) {
+        Kernel *kernel = program->kernels.items[i];
         Function *function = kernel ? find_function(kernel, module->handle.context) : NULL;
         if (function) {
             TAILQ_REMOVE(&kernel->functions, function, link);

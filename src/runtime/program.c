@@ -1,5 +1,6 @@
 #include "runtime/program.h"
 
+#include "image/fused.h"
 #include "runtime/compiling.h"
 #include "runtime/module.h"
 #include "runtime/observe/observer.h"
@@ -41,10 +42,11 @@ static cudaError_t read_image(Program *program, const void *start, bool copy)
     if (!image_read(arena, encoded, &program->image, &diagnostics))
         return runtime_report(cudaErrorInvalidKernelImage, "%s", text_string(&diagnostics.text));
 
-    program->kernels = ARENA_NEW(arena, Kernel *, program->image.kernels.count);
     program->kernel_numbers = (Map){.arena = arena, .string_keys = true};
-    for (size_t i = 0; i < program->image.kernels.count; i++)
+    for (size_t i = 0; i < program->image.kernels.count; i++) {
+        LIST_PUSH(arena, &program->kernels, NULL);
         map_put_number(&program->kernel_numbers, program->image.kernels.items[i].name, i + 1);
+    }
     return cudaSuccess;
 }
 
@@ -84,12 +86,23 @@ void program_destroy(Program *program)
 {
     while (!TAILQ_EMPTY(&program->modules))
         module_destroy(TAILQ_FIRST(&program->modules));
-    for (size_t i = 0; program->kernels && i < program->image.kernels.count; i++)
-        if (program->kernels[i])
-            destroy_kernel(program->kernels[i]);
+    FOR_EACH (kernel, program->kernels)
+        if (*kernel)
+            destroy_kernel(*kernel);
     memory_release(program->managed);
     arena_free(&program->arena);
     handle_free(program);
+}
+
+static cudaError_t create_kernel(Program *program, const ImageKernel *image, Kernel **created)
+{
+    Kernel *kernel = *created = handle_create(&kernel_type, 0, NULL);
+    if (!kernel)
+        return cudaErrorMemoryAllocation;
+    kernel->program = program;
+    kernel->image = image;
+    TAILQ_INIT(&kernel->functions);
+    return cudaSuccess;
 }
 
 cudaError_t program_find_kernel(Program *program, const char *name, Kernel **found)
@@ -97,16 +110,23 @@ cudaError_t program_find_kernel(Program *program, const char *name, Kernel **fou
     size_t number = map_get_number(&program->kernel_numbers, name);
     if (!number)
         return cudaErrorSymbolNotFound;
-    if (!program->kernels[number - 1]) {
-        Kernel *kernel = handle_create(&kernel_type, 0, NULL);
-        if (!kernel)
-            return cudaErrorMemoryAllocation;
-        kernel->program = program;
-        kernel->image = &program->image.kernels.items[number - 1];
-        TAILQ_INIT(&kernel->functions);
-        program->kernels[number - 1] = kernel;
-    }
-    *found = program->kernels[number - 1];
+    Kernel **kernel = &program->kernels.items[number - 1];
+    if (!*kernel)
+        TRY(create_kernel(program, &program->image.kernels.items[number - 1], kernel));
+    *found = *kernel;
+    return cudaSuccess;
+}
+
+cudaError_t program_find_fused(Program *program, const char *name, Kernel **found)
+{
+    if (map_get_number(&program->kernel_numbers, name))
+        return program_find_kernel(program, name, found);
+    FusedKernel *fused = ARENA_NEW(&program->arena, FusedKernel, 1);
+    if (!fused_name_read(&program->arena, &program->image, name, fused))
+        return cudaErrorSymbolNotFound;
+    TRY(create_kernel(program, &fused->whole, found));
+    LIST_PUSH(&program->arena, &program->kernels, *found);
+    map_put_number(&program->kernel_numbers, fused->whole.name, program->kernels.count);
     return cudaSuccess;
 }
 

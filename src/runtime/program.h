@@ -33,6 +33,7 @@ typedef struct CUkern_st {
     Program *program;
     const ImageKernel *image;
     KernelVariant *variants;
+    const struct Footprint *footprint; /* NULL until fusion needs it */
     bool compiling;
     uint64_t compile_start, compile_time; /* nanoseconds */
     bool pooling_reported, exact_reported;
@@ -43,8 +44,8 @@ struct CUlib_st {
     Handle handle;
     Arena arena;
     Image image;
-    Map kernel_numbers; /* by name, from 1 */
-    Kernel **kernels;   /* as in the image; NULL until asked for */
+    Map kernel_numbers;     /* by name, from 1 */
+    LIST(Kernel *) kernels; /* the image's, NULL until asked for; and then fused ones */
     Allocation *managed;
     TAILQ_HEAD(, CUmod_st) modules;
 };
@@ -56,6 +57,8 @@ void program_destroy(Program *program);
 bool program_is_valid(const Program *program);
 /* Fails with cudaErrorSymbolNotFound. */
 cudaError_t program_find_kernel(Program *program, const char *name, Kernel **kernel);
+/* The same for a name of image/fused.h. */
+cudaError_t program_find_fused(Program *program, const char *name, Kernel **kernel);
 
 bool kernel_is_valid(const Kernel *kernel);
 /* Both block where they have to compile. */

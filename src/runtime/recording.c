@@ -1,18 +1,17 @@
 #include "runtime/recording.h"
 
 #include "runtime/dispatch.h"
+#include "runtime/fusion/fusion.h"
 #include "runtime/profile/log.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_KERNELS = 2 };
-
 struct Recording {
     unsigned references; /* its node's, and those of operations */
     Context *context;
     DeviceRecording *on_device; /* or NULL */
-    size_t count;
+    size_t node_count, count;
     DeviceDispatch commands[];
 };
 
@@ -57,9 +56,10 @@ static cudaError_t add_command(Recording *recording, const Dispatch *dispatch)
 /* How many of the nodes, from the first on, are plain kernels of the context. */
 static cudaError_t measure_run(Node *const *nodes, size_t most, Context *context, size_t *count)
 {
-    for (*count = 0; *count < most && launches_in(nodes[*count], context); ++*count) {
+    for (*count = 0; *count < most && launches_in(nodes[*count], context);
+         *count += fusion_span(nodes[*count])) {
         Dispatch dispatch;
-        TRY(launch_plan(&nodes[*count]->work.launch, &dispatch));
+        TRY(launch_plan(fusion_launch(nodes[*count]), &dispatch));
         if (!dispatch_is_plain(&dispatch))
             break;
     }
@@ -68,15 +68,16 @@ static cudaError_t measure_run(Node *const *nodes, size_t most, Context *context
 
 static cudaError_t fill_in(Recording *recording, Node *const *nodes, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i += fusion_span(nodes[i])) {
         Dispatch dispatch;
-        TRY(launch_plan(&nodes[i]->work.launch, &dispatch));
+        TRY(launch_plan(fusion_launch(nodes[i]), &dispatch));
         TRY(add_command(recording, &dispatch));
     }
     const DeviceFunctions *device = runtime.device->functions;
     DeviceError error;
-    if (device->recording_create && !device->recording_create(runtime.device, recording->commands,
-                                                              count, &recording->on_device, &error))
+    if (device->recording_create &&
+        !device->recording_create(runtime.device, recording->commands, recording->count,
+                                  &recording->on_device, &error))
         return runtime_report_device(&error);
     return cudaSuccess;
 }
@@ -86,7 +87,7 @@ static cudaError_t record_run(Node *const *nodes, size_t count, Context *context
     Recording *recording = malloc(sizeof *recording + count * sizeof *recording->commands);
     if (!recording)
         return cudaErrorMemoryAllocation;
-    *recording = (Recording){.references = 1, .context = context};
+    *recording = (Recording){.references = 1, .context = context, .node_count = count};
     cudaError_t status = fill_in(recording, nodes, count);
     if (status == cudaSuccess)
         nodes[0]->recording = recording;
@@ -97,10 +98,11 @@ static cudaError_t record_run(Node *const *nodes, size_t count, Context *context
 
 cudaError_t recordings_make(Graph *graph, Context *context)
 {
-    for (size_t i = 0, count; i < graph->node_count; i += larger(count, 1)) {
+    for (size_t i = 0, count; i < graph->node_count;
+         i += larger(count, fusion_span(graph->order[i]))) {
         Node *const *nodes = graph->order + i;
         TRY(measure_run(nodes, graph->node_count - i, context, &count));
-        if (count >= FEWEST_KERNELS)
+        if (count > fusion_span(nodes[0]))
             TRY(record_run(nodes, count, context));
         else if (nodes[0]->work.type == cudaGraphNodeTypeGraph)
             TRY(recordings_make(nodes[0]->work.child, context));
@@ -149,9 +151,9 @@ cudaError_t recording_enqueue(Stream *stream, Node *const *nodes, size_t *count)
     *count = 0;
     if (!recording || recording->context != stream->handle.context || profile_is_recording())
         return cudaSuccess;
-    *count = recording->count;
-    for (size_t i = 0; runtime.trace && i < *count; i++)
-        TRY(launch_trace(&nodes[i]->work.launch));
+    *count = recording->node_count;
+    for (size_t i = 0; runtime.trace && i < *count; i += fusion_span(nodes[i]))
+        TRY(launch_trace(fusion_launch(nodes[i])));
     recording->references++;
     return stream_enqueue(
         stream, (Operation){run, finish, (void *)&recording, sizeof(Recording *), RUN_ENCODES});

@@ -1,6 +1,7 @@
 #include "runtime/registry.h"
 
 #include "runtime/api.h"
+#include "runtime/fusion/fusion.h"
 #include "runtime/linker.h"
 #include "runtime/observe/debugger.h"
 #include "runtime/stream.h"
@@ -112,6 +113,7 @@ EXPORT void __cudaUnregisterFatBinary(void **handle)
     if (!registration)
         return;
     runtime_lock();
+    fusion_flush();
     generation++;
     for (Symbol *next, *symbol = registration->symbols; symbol; symbol = next) {
         next = symbol->next;

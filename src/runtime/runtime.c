@@ -1,6 +1,7 @@
 #include "runtime/runtime.h"
 
 #include "runtime/context.h"
+#include "runtime/fusion/fusion.h"
 #include "runtime/heap.h"
 #include "runtime/observe/shadow.h"
 #include "runtime/pool.h"
@@ -117,7 +118,7 @@ static cudaError_t read_settings(void)
     TRY(read_number("COMPILE_NOTICE", "", 0, 3600, &runtime.compile_notice));
     runtime.tensor_exact = setting_enabled("TENSOR_EXACT");
     runtime.trace = setting_enabled("TRACE");
-    return cudaSuccess;
+    return fusion_read_settings();
 }
 
 /* As with NVIDIA's runtime, a device does not survive fork. */

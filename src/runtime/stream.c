@@ -1,6 +1,7 @@
 #include "runtime/stream.h"
 
 #include "runtime/capture.h"
+#include "runtime/fusion/fusion.h"
 #include "runtime/pool.h"
 
 #include <stdlib.h>
@@ -116,6 +117,7 @@ static pthread_key_t thread_exit_key;
 static void destroy_owned(void *owner)
 {
     runtime_lock();
+    fusion_flush();
     for (Stream *stream; runtime.device && (stream = find_owned(owner, NULL));)
         destroy(stream);
     runtime_unlock();

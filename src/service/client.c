@@ -103,6 +103,15 @@ bool service_translate(Arena *arena, const Image *image, const char *kernel_name
     return true;
 }
 
+bool service_footprint(Arena *arena, const Image *image, const char *kernel_name, Bytes *footprint,
+                       Diagnostics *diagnostics)
+{
+    bool cached;
+    Text request = start_request(arena, REQUEST_FOOTPRINT);
+    wire_put_string(&request, kernel_name);
+    return answer(&request, image, footprint, &cached, diagnostics);
+}
+
 bool service_build(Arena *arena, const MslcRequest *request, Bytes *artifact, bool *cached,
                    Diagnostics *diagnostics)
 {

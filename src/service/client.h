@@ -11,6 +11,10 @@
 bool service_translate(Arena *arena, const Image *image, const char *kernel_name, Variant variant,
                        Translation *translation, bool *cached, Diagnostics *diagnostics);
 
+/* As compiler_find_footprint, but gives what footprint_read takes. */
+bool service_footprint(Arena *arena, const Image *image, const char *kernel_name, Bytes *footprint,
+                       Diagnostics *diagnostics);
+
 /* As mslc_build. */
 bool service_build(Arena *arena, const MslcRequest *request, Bytes *artifact, bool *cached,
                    Diagnostics *diagnostics);

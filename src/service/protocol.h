@@ -14,6 +14,7 @@ typedef enum {
     REQUEST_BUILD,     /* an MslcRequest; gives the artifact */
     REQUEST_ASSEMBLE,  /* name, PTX, whether it is relocatable; gives a unit */
     REQUEST_LINK,      /* units; gives an image */
+    REQUEST_FOOTPRINT, /* kernel name, image; gives a Footprint */
 } RequestKind;
 
 /* Neither raises SIGPIPE when the other end is a socket that has closed. */

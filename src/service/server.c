@@ -1,6 +1,7 @@
 #include "service/server.h"
 
 #include "compiler/compiler.h"
+#include "compiler/fusion/footprint.h"
 #include "compiler/ptx/units.h"
 #include "mslc/mslc.h"
 #include "service/protocol.h"
@@ -18,6 +19,31 @@ static bool malformed(Diagnostics *diagnostics)
                           "check CUPEL_ROOT");
 }
 
+static bool get_image(Arena *arena, WireReader *request, Image *image, Diagnostics *diagnostics)
+{
+    Bytes encoded = wire_get_bytes(request);
+    if (request->failed)
+        return malformed(diagnostics);
+    return image_read(arena, encoded, image, diagnostics) &&
+           (image_is_intact(image) ||
+            diagnose_error(diagnostics, NO_LOCATION, "the program's device code is damaged"));
+}
+
+static bool find_footprint(Arena *arena, WireReader *request, Bytes *result,
+                           Diagnostics *diagnostics)
+{
+    const char *kernel_name = wire_get_string(request);
+    Image image;
+    Footprint footprint;
+    if (!get_image(arena, request, &image, diagnostics) ||
+        !compiler_find_footprint(arena, &image, kernel_name, &footprint, diagnostics))
+        return false;
+    Text out = {.arena = arena};
+    footprint_write(&out, &footprint);
+    *result = text_bytes(&out);
+    return true;
+}
+
 static bool translate(Arena *arena, WireReader *request, Bytes *result, Diagnostics *diagnostics)
 {
     const char *kernel_name = wire_get_string(request);
@@ -27,17 +53,10 @@ static bool translate(Arena *arena, WireReader *request, Bytes *result, Diagnost
     for (size_t axis = 0; axis < COUNT_OF(variant.block); axis++)
         variant.block[axis] = wire_get_u32(request);
     variant.shared_bytes = wire_get_u32(request);
-    Bytes encoded = wire_get_bytes(request);
-    if (request->failed)
-        return malformed(diagnostics);
-
     Image image;
-    if (!image_read(arena, encoded, &image, diagnostics))
-        return false;
-    if (!image_is_intact(&image))
-        return diagnose_error(diagnostics, NO_LOCATION, "the program's device code is damaged");
     Translation translation;
-    if (!compiler_translate(arena, &image, kernel_name, variant, &translation, diagnostics))
+    if (!get_image(arena, request, &image, diagnostics) ||
+        !compiler_translate(arena, &image, kernel_name, variant, &translation, diagnostics))
         return false;
     Text out = {.arena = arena};
     translation_write(&out, &translation);
@@ -91,6 +110,7 @@ static bool carry_out(Arena *arena, Bytes message, Bytes *result, Diagnostics *d
     case REQUEST_BUILD: return build(arena, &request, result, diagnostics);
     case REQUEST_ASSEMBLE: return assemble(arena, &request, result, diagnostics);
     case REQUEST_LINK: return link_units(arena, &request, result, diagnostics);
+    case REQUEST_FOOTPRINT: return find_footprint(arena, &request, result, diagnostics);
     default: return malformed(diagnostics);
     }
 }

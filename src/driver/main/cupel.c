@@ -26,8 +26,9 @@ static const struct {
 } tools[] = {
     {"compile", "[--emit=ir|msl|metallib|exe] [--entry KERNEL] [nvcc options] FILE",
      "Show what a source becomes, or build it as nvcc does", tool_compile},
-    {"explain", "[--entry KERNEL] [nvcc options] FILE",
-     "Say how each kernel's matrix products run, and what threadgroup memory it needs",
+    {"explain", "[--entry KERNEL] [nvcc options] FILE | --run PROGRAM [ARGUMENTS]",
+     "Say how each kernel's matrix products run, what threadgroup memory it needs and whether it\n"
+     "    can be fused; or run a program, and say which launches are fused, or why not",
      tool_explain},
     {"check", "[--policy] [--std=3.1|3.2|4.0] FILE.metal...",
      "Check MSL by Apple's rules, and with --policy by cupel's own too", tool_check},

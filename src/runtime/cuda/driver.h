@@ -21,6 +21,9 @@ CUresult driver_result(cudaError_t status);
     STREAM_ENTRY(CUresult, DRIVER, name, ptds, parameters, call)
 #define DRIVER_IN_STREAM(name, parameters, call) \
     STREAM_ENTRY(CUresult, DRIVER, name, ptsz, parameters, call)
+#define DRIVER_LAUNCHING(call) (this_thread.launching = true, DRIVER(call))
+#define DRIVER_LAUNCH(name, parameters, call) \
+    STREAM_ENTRY(CUresult, DRIVER_LAUNCHING, name, ptsz, parameters, call)
 
 /* Copies between two types that the two APIs lay out alike. */
 #define CONVERT(to, from)                                                            \

@@ -134,13 +134,13 @@ static cudaError_t launch_staged(Function *function, int width, int height, CUst
     return launch_submit(&launch, stream);
 }
 
-DRIVER_IN_STREAM(cuLaunchKernel,
-                 (CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
-                  unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
-                  CUstream stream, void **arguments, void **extra),
-                 launch(&(CUlaunchConfig){gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes,
-                                          stream, NULL, 0},
-                        function, arguments, extra, false))
+DRIVER_LAUNCH(cuLaunchKernel,
+              (CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
+               unsigned blockY, unsigned blockZ, unsigned sharedBytes, CUstream stream,
+               void **arguments, void **extra),
+              launch(&(CUlaunchConfig){gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes,
+                                       stream, NULL, 0},
+                     function, arguments, extra, false))
 
 DRIVER_IN_STREAM(cuLaunchCooperativeKernel,
                  (CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
@@ -150,10 +150,10 @@ DRIVER_IN_STREAM(cuLaunchCooperativeKernel,
                                           stream, NULL, 0},
                         function, arguments, NULL, true))
 
-DRIVER_IN_STREAM(cuLaunchKernelEx,
-                 (const CUlaunchConfig *configuration, CUfunction function, void **arguments,
-                  void **extra),
-                 launch(configuration, function, arguments, extra, false))
+DRIVER_LAUNCH(cuLaunchKernelEx,
+              (const CUlaunchConfig *configuration, CUfunction function, void **arguments,
+               void **extra),
+              launch(configuration, function, arguments, extra, false))
 
 CUresult cuKernelGetFunction(CUfunction *result, CUkernel kernel)
 {

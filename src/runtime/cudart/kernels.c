@@ -64,10 +64,10 @@ static cudaError_t launch(const void *kernel, dim3 grid, dim3 block, void **argu
         &(cudaLaunchConfig_t){grid, block, shared_bytes, stream, &attribute, 1}, kernel, arguments);
 }
 
-RUNTIME_IN_STREAM(cudaLaunchKernel,
-                  (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes,
-                   cudaStream_t stream),
-                  launch(kernel, grid, block, arguments, sharedBytes, stream, false))
+RUNTIME_LAUNCH(cudaLaunchKernel,
+               (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes,
+                cudaStream_t stream),
+               launch(kernel, grid, block, arguments, sharedBytes, stream, false))
 /* Host code from NVIDIA's compiler launches by a handle, for which the stub itself serves. */
 EXPORT cudaError_t __cudaGetKernel(const void **handle, const void *stub)
 {
@@ -76,17 +76,17 @@ EXPORT cudaError_t __cudaGetKernel(const void **handle, const void *stub)
 }
 
 EXPORT __typeof__(cudaLaunchKernel) __cudaLaunchKernel;
-RUNTIME_IN_STREAM(__cudaLaunchKernel,
-                  (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes,
-                   cudaStream_t stream),
-                  launch(kernel, grid, block, arguments, sharedBytes, stream, false))
+RUNTIME_LAUNCH(__cudaLaunchKernel,
+               (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes,
+                cudaStream_t stream),
+               launch(kernel, grid, block, arguments, sharedBytes, stream, false))
 RUNTIME_IN_STREAM(cudaLaunchCooperativeKernel,
                   (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes,
                    cudaStream_t stream),
                   launch(kernel, grid, block, arguments, sharedBytes, stream, true))
-RUNTIME_IN_STREAM(cudaLaunchKernelExC,
-                  (const cudaLaunchConfig_t *configuration, const void *kernel, void **arguments),
-                  launch_configured(configuration, kernel, arguments))
+RUNTIME_LAUNCH(cudaLaunchKernelExC,
+               (const cudaLaunchConfig_t *configuration, const void *kernel, void **arguments),
+               launch_configured(configuration, kernel, arguments))
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel)
 {
