@@ -7,6 +7,9 @@ add_test(NAME runtime_sharing COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/sharing.
 set_tests_properties(runtime_sharing PROPERTIES SKIP_RETURN_CODE 77)
 cupel_test_environment(runtime_sharing)
 
+add_test(NAME runtime_lockstep COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/lockstep.sh")
+cupel_test_environment(runtime_lockstep)
+
 foreach(name cache errors memory settings)
     add_test(NAME runtime_${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${workload}")
     set_tests_properties(runtime_${name} PROPERTIES FIXTURES_REQUIRED runtime_workload TIMEOUT 900)

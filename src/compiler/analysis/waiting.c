@@ -3,6 +3,9 @@
 #include "compiler/analysis/divergence.h"
 #include "compiler/intrinsics.h"
 
+/* Each operation in a region saves every live value, so the text grows with their product. */
+enum { MOST_MEETING_OPERATIONS = 256 };
+
 typedef struct {
     Arena *arena;
     const Cfg *cfg;
@@ -240,9 +243,29 @@ static bool sides_meet(const Analysis *analysis, Node *branch)
     return false;
 }
 
+static void cover_meetings(Analysis *analysis)
+{
+    FOR_EACH (node, analysis->cfg->nodes)
+        if (analysis->divergence.splits[(*node)->order] && sides_meet(analysis, *node))
+            add_region(analysis, (Region){*node, (*node)->post_dominator});
+    size_t kept = 0;
+    FOR_EACH (region, analysis->result.regions) {
+        bool *inside = members(analysis, *region);
+        size_t operations = 0;
+        FOR_EACH (node, analysis->cfg->nodes)
+            operations += inside[(*node)->order] && warp_mask_argument(operation_in(*node)) >= 0;
+        if (operations > MOST_MEETING_OPERATIONS)
+            analysis->result.assumes_lockstep = true;
+        else
+            analysis->result.regions.items[kept++] = *region;
+    }
+    analysis->result.regions.count = kept;
+}
+
 Waiting waiting_find(Arena *arena, const Cfg *cfg)
 {
     Analysis analysis = {.arena = arena, .cfg = cfg, .divergence = divergence_find(arena, cfg)};
+    cover_meetings(&analysis);
     FOR_EACH (each, cfg->nodes) {
         Node *node = *each;
         bool exits_split = false;
@@ -251,8 +274,6 @@ Waiting waiting_find(Arena *arena, const Cfg *cfg)
             LIST_PUSH(arena, &analysis.result.spin_headers, node);
             cover_spin_loop(&analysis, node, exits_split);
         }
-        if (analysis.divergence.splits[node->order] && sides_meet(&analysis, node))
-            add_region(&analysis, (Region){node, node->post_dominator});
     }
     return analysis.result;
 }

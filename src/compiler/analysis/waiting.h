@@ -15,6 +15,8 @@ typedef struct {
     NodeList spin_headers; /* of the loops that wait for another thread to write */
     bool waits_on_blocks;  /* one of them watches memory that other blocks can write */
     LIST(Region) regions;  /* where lanes wait for each other; none overlap */
+    /* A region was too large to cover, so its warp operations do not meet across branches. */
+    bool assumes_lockstep;
 } Waiting;
 
 /* As divergence_find requires; and each barrier and warp operation is alone in its block. */

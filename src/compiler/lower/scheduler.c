@@ -319,13 +319,16 @@ void schedule_lanes(Compilation *compilation)
 
     Cfg cfg = cfg_build(compilation->scratch, compilation->kernel);
     Waiting waiting = waiting_find(compilation->scratch, &cfg);
+    if (waiting.assumes_lockstep)
+        compilation->translation.variant_name = "lockstep";
     if (waiting.waits_on_blocks)
         compilation->translation.features |= KERNEL_WAITS_ON_BLOCKS;
     Map spin_latches = scratch_map(compilation);
     FOR_EACH (header, waiting.spin_headers)
         map_put(&spin_latches, bound_spin_loop(compilation, *header), *header);
     if (waiting.regions.count) {
-        compilation->translation.variant_name = "scheduled";
+        if (!waiting.assumes_lockstep)
+            compilation->translation.variant_name = "scheduled";
         schedule_regions(compilation, &waiting, &spin_latches);
     }
     compilation_run_llvm_on(compilation, compilation->kernel, "sroa,instsimplify,simplifycfg");
