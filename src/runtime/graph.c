@@ -225,12 +225,28 @@ cudaError_t graph_add_node(Graph *graph, const cudaGraphNode_t *dependencies, si
     return status;
 }
 
+/* Programs hold on to the `kernelParams` that a node gave them, and set it again and again. So the
+ * new arguments move to where the old ones lay, and the two launches trade storage. */
+static void keep_argument_storage(Launch *old, Launch *fresh)
+{
+    const ImageKernel *image = fresh->function->kernel->image;
+    void **kept = old->arguments;
+    for (size_t i = 0; i < image->parameters.count; i++) {
+        kept[i] = (char *)kept + ((char *)fresh->arguments[i] - (char *)fresh->arguments);
+        memcpy(kept[i], fresh->arguments[i], image->parameters.items[i].size);
+    }
+    old->arguments = fresh->arguments;
+    fresh->arguments = kept;
+}
+
 cudaError_t node_set_work(Node *node, const Work *work)
 {
     Work copy;
     if (work->type != node->work.type)
         return cudaErrorInvalidValue;
     TRY(work_copy(work, &copy));
+    if (work->type == cudaGraphNodeTypeKernel && copy.launch.function == node->work.launch.function)
+        keep_argument_storage(&node->work.launch, &copy.launch);
     work_release(&node->work);
     node->work = copy;
     return cudaSuccess;
