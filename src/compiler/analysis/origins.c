@@ -37,9 +37,10 @@ static unsigned origin_of_operands(const Origins *origins, LLVMValueRef value, u
 /* A pointer's type may say more than its origin does. */
 static unsigned as_pointer(const Origins *origins, LLVMValueRef pointer, unsigned origin)
 {
+    if (ir_space(pointer) == NVPTX_LOCAL && !origins->locals_moved)
+        return 1 << SPACE_THREAD;
     switch (ir_space(pointer)) {
     case NVPTX_GLOBAL: return 1 << SPACE_DEVICE;
-    case NVPTX_LOCAL: return 1 << SPACE_THREAD;
     case NVPTX_SHARED:
         return origin & SHARED_SPACES ? origin & SHARED_SPACES : origin ? origins->shared : 0;
     default: return origin & ORIGIN_NUMBER ? (origin & ~ORIGIN_NUMBER) | 1 << SPACE_DEVICE : origin;
@@ -136,9 +137,11 @@ static unsigned shared_spaces(ValueList instructions)
     return spaces ? spaces : 1 << SPACE_THREADGROUP;
 }
 
-Origins origins_find(Arena *arena, ValueList instructions)
+Origins origins_find(Arena *arena, ValueList instructions, bool locals_moved)
 {
-    Origins origins = {.of_value.arena = arena, .shared = shared_spaces(instructions)};
+    Origins origins = {.locals_moved = locals_moved,
+                       .of_value.arena = arena,
+                       .shared = shared_spaces(instructions)};
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH (instruction, instructions) {

@@ -25,11 +25,12 @@ typedef struct {
     Map of_value;
     unsigned stored[SPACE_COUNT]; /* the origins of whatever is written to each kind of memory */
     unsigned shared;              /* the shared spaces that the function has */
+    bool locals_moved;            /* a pointer whose type says `local` may be to device memory */
 } Origins;
 
 /* The instructions are a whole function's, in order. All are scalar; none loads or stores a
  * pointer; and globals appear only as the operand of a freeze. */
-Origins origins_find(Arena *arena, ValueList instructions);
+Origins origins_find(Arena *arena, ValueList instructions, bool locals_moved);
 /* Never empty. */
 unsigned origins_spaces(const Origins *origins, LLVMValueRef pointer);
 /* The one space that a pointer of MSL can hold it in, or SPACE_COUNT if it needs a tag. */

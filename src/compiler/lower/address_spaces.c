@@ -355,7 +355,9 @@ void lower_address_spaces(Compilation *compilation)
         Lowering lowering = {.compilation = compilation,
                              .pooled = &pooled,
                              .builder = compilation->builder,
-                             .origins = origins_find(compilation->scratch, instructions),
+                             .origins =
+                                 origins_find(compilation->scratch, instructions,
+                                              compilation->translation.features & KERNEL_PAUSES),
                              .lowered = scratch_map(compilation)};
         FOR_EACH (instruction, instructions)
             lower(&lowering, *instruction);
