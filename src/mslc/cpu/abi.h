@@ -35,7 +35,8 @@ enum {
     CPU_WARP_START = 0,
     CPU_WARP_AT_BARRIER = 1 << 0,
     CPU_WARP_POLLING = 1 << 1,
-    CPU_WARP_PLACE_SHIFT = 2,
+    CPU_WARP_GIVING_WAY = 1 << 2, /* only within one call of the CpuEntry */
+    CPU_WARP_PLACE_SHIFT = 3,
     CPU_WARP_FINISHED = 1 << CPU_WARP_PLACE_SHIFT,
 };
 

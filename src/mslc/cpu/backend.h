@@ -25,6 +25,8 @@ enum { CACHE_LINE = 64 };
 #define ENTRY_NAME "cupel_entry"
 /* void (i32 reason): marks where a warp waits, until cpu_suspend replaces it. */
 #define WAIT_NAME "cupel.wait"
+/* In the scalar code. void (): the other warps have a turn before this one goes on. */
+#define GIVE_WAY_NAME "cupel.give_way"
 /* In the scalar code. i32 (): the offset of the lane's first word of thread memory. */
 #define LANE_MEMORY_NAME "cupel.lane_memory"
 /* In the scalar code. i64 (i32 offset): a member of the CpuGroup. */
@@ -58,6 +60,7 @@ typedef struct {
 } Backend;
 
 bool cpu_prepare(Backend *backend);
+void cpu_give_way(Backend *backend);
 void cpu_place_variables(Backend *backend);
 void cpu_guard_host_pointers(Backend *backend);
 void cpu_hoist(Backend *backend);

@@ -105,17 +105,20 @@ static LLVMValueRef run_rounds(const Backend *backend, LLVMValueRef warp, LLVMVa
 
     LLVMPositionBuilderAtEnd(builder, loop);
     LLVMValueRef held = LLVMBuildPhi(builder, backend->i32, "");
-    LLVMValueRef reasons =
-        LLVMBuildAnd(builder, run_round(backend, warp, LLVMGetParam(entry, 0), held, stride),
-                     cpu_int32(backend, CPU_WARP_AT_BARRIER | CPU_WARP_POLLING), "");
+    LLVMValueRef places = run_round(backend, warp, LLVMGetParam(entry, 0), held, stride);
+    LLVMValueRef waits = cpu_int32(backend, CPU_WARP_AT_BARRIER | CPU_WARP_POLLING);
+    LLVMValueRef reasons = LLVMBuildAnd(builder, places, waits, "");
+    LLVMValueRef gave_way = LLVMBuildIsNotNull(
+        builder, LLVMBuildAnd(builder, places, cpu_int32(backend, CPU_WARP_GIVING_WAY), ""), "");
     ir_add_incoming(held, LLVMGetParam(entry, 1), start);
-    ir_add_incoming(held, cpu_int32(backend, 0), LLVMGetInsertBlock(builder));
+    ir_add_incoming(held, LLVMBuildSelect(builder, gave_way, waits, cpu_int32(backend, 0), ""),
+                    LLVMGetInsertBlock(builder));
     LLVMValueRef opens = backend->kernel->request->flags & MSLC_CHECK_ACCESSES
                              ? LLVMConstNull(backend->i1)
                              : LLVMBuildICmp(builder, LLVMIntEQ, reasons,
                                              cpu_int32(backend, CPU_WARP_AT_BARRIER), "");
     LLVMBasicBlockRef end = cpu_new_block(backend);
-    LLVMBuildCondBr(builder, opens, loop, end);
+    LLVMBuildCondBr(builder, LLVMBuildOr(builder, opens, gave_way, ""), loop, end);
     LLVMPositionBuilderAtEnd(builder, end);
     return reasons;
 }

@@ -249,6 +249,7 @@ bool cpu_prepare(Backend *backend)
         if (!cpu_run_passes(backend, passes, NULL))
             return false;
     } while (mark_helpers(backend));
+    cpu_give_way(backend);
     cpu_place_variables(backend);
     cpu_hoist(backend);
     return cpu_run_passes(backend, "function(dce)", NULL);

@@ -240,6 +240,8 @@ static bool widen_instruction(Widener *widener, LLVMValueRef instruction)
         return call_helper(widener, instruction);
     if (mslc_builtin_called(instruction) != MSLC_NOT_BUILTIN)
         widen_builtin(widener, instruction);
+    else if (string_equals(ir_callee_name(instruction), GIVE_WAY_NAME))
+        wide_wait(widener, CPU_WARP_GIVING_WAY);
     else if (string_equals(ir_callee_name(instruction), MSLC_OBSERVE))
         widen_observation(widener, instruction);
     else if (LLVMIsALoadInst(instruction))
