@@ -15,7 +15,7 @@
 
 typedef struct {
     const char *tools, *log; /* NULL for standard error */
-    bool leaks, needs_cuda;
+    bool leaks, shared_reads, needs_cuda;
     int error_status;
     StringList command;
 } Request;
@@ -57,6 +57,11 @@ static bool apply(Request *request, const char *name, const char *value)
     }
     if (string_equals(name, "--leak-check"))
         return read_choice(name, value, "full", &request->leaks);
+    if (string_equals(name, "--initcheck-address-space")) {
+        request->shared_reads = string_equals(value, "all") || string_equals(value, "shared");
+        return request->shared_reads || string_equals(value, "global") ||
+               report_fatal("Value '%s' is not defined for %s; use global or all", value, name);
+    }
     if (string_equals(name, "--require-cuda-init"))
         return read_choice(name, value, "yes", &request->needs_cuda);
     if (string_equals(name, "--log-file")) {
@@ -117,7 +122,8 @@ static int run_program(Arena *arena, const Request *request, const char *tally)
     const char *log = request->log;
     supervise_set("CUPEL_DEVICE", "cpu");
     supervise_set("CUPEL_SANITIZE",
-                  arena_format(arena, "%s%s", request->tools, request->leaks ? ",leakcheck" : ""));
+                  arena_format(arena, "%s%s%s", request->tools, request->leaks ? ",leakcheck" : "",
+                               request->shared_reads ? ",sharedinit" : ""));
     supervise_set("CUPEL_SANITIZE_TALLY", supervise_absolute(arena, tally));
     supervise_set("CUPEL_SANITIZE_LOG", log && !string_equals(log, STANDARD_OUTPUT)
                                             ? supervise_absolute(arena, log)

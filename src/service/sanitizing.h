@@ -8,11 +8,12 @@ typedef enum {
     CHECK_BARRIERS = 1 << 2,
     CHECK_INITIALISATION = 1 << 3,
     CHECK_LEAKS = 1 << 4,
+    CHECK_SHARED_INITIALISATION = 1 << 5,
 } Check;
 
 /* Their names, in that order. The first four are compute-sanitizer's tools. */
 #define TOOL_NAMES "memcheck,racecheck,synccheck,initcheck"
-#define CHECK_NAMES TOOL_NAMES ",leakcheck"
+#define CHECK_NAMES TOOL_NAMES ",leakcheck,sharedinit"
 
 /* The set that a list with commas names, or 0 if it has another word. */
 unsigned checks_named(const char *list);

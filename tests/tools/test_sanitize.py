@@ -99,7 +99,10 @@ class Faults(Case):
         for tool, faults in FAULTS.items():
             for fault, expected in faults.items():
                 with self.subTest(fault):
-                    result = attempt("compute-sanitizer", "--tool", tool, "./faults", fault)
+                    options = ["--initcheck-address-space=all"] * (tool == "initcheck")
+                    result = attempt(
+                        "compute-sanitizer", "--tool", tool, *options, "./faults", fault
+                    )
                     self.assertEqual(result.returncode, 1)
                     self.check(result.stdout, *expected)
                     self.assertRegex(result.stdout, r"SUMMARY: 1 (error|hazard .*)\n$")
@@ -120,6 +123,9 @@ class Faults(Case):
             "cupel", "sanitize", "--leak-check", "./faults", "none", CUPEL_COMPILE_NOTICE=0
         )
         self.assertEqual(result.stderr, CLEAN)
+
+    def test_unwritten_shared_memory_is_checked_on_request(self):
+        run("cupel", "sanitize", "./faults", "shared_unwritten")
 
     def test_leaks(self):
         for fault, size, line in ("leak", 100, "allocation"), ("heap_leak", 12, "heap_malloc"):

@@ -33,7 +33,7 @@ void races_start(CheckedBlock *block)
 {
     Arena *arena = &block->base.arena;
     size_t objects = block->base.kernel->observation.objects.count;
-    if (!objects || !(sanitizer_checks & (CHECK_RACES | CHECK_INITIALISATION)))
+    if (!objects || !(sanitizer_checks & (CHECK_RACES | CHECK_SHARED_INITIALISATION)))
         return;
     block->races = ARENA_NEW(arena, Races, 1);
     *block->races = (Races){.now = 1,
@@ -173,7 +173,7 @@ void races_check(CheckedBlock *block, Event event, uint32_t object, uint64_t off
     const Races *races = block->races;
     if (!races)
         return;
-    if (event.site->flags & SITE_READS && sanitizer_checks & CHECK_INITIALISATION)
+    if (event.site->flags & SITE_READS && sanitizer_checks & CHECK_SHARED_INITIALISATION)
         check_initialisation(block, event, object, offset, size);
     const Visit visit = {races->now, event.thread,
                          (uint32_t)(event.site - block->base.kernel->observation.sites.items)};
