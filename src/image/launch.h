@@ -71,9 +71,10 @@ typedef enum {
     KERNEL_USES_HEAP = 1 << 6,
     KERNEL_LAUNCHES_CHILDREN = 1 << 7,
     KERNEL_USES_LOCKS = 1 << 8,
-    KERNEL_USES_MATRICES = 1 << 9,  /* VARIANT_RECOVERED matters to it */
-    KERNEL_STAGES_COPIES = 1 << 10, /* with matrices, Variant.block may save it the pool */
-    KERNEL_POOLS_DYNAMIC = 1 << 11, /* its dynamic shared memory lies in the pool */
+    KERNEL_USES_MATRICES = 1 << 9,     /* VARIANT_RECOVERED matters to it */
+    KERNEL_STAGES_COPIES = 1 << 10,    /* with matrices, Variant.block may save it the pool */
+    KERNEL_POOLS_DYNAMIC = 1 << 11,    /* its dynamic shared memory lies in the pool */
+    KERNEL_ASSUMES_LOCKSTEP = 1 << 12, /* its warp operations do not meet across branches */
     /* These three ask for nothing, and tell a profile what is slow. */
     KERNEL_USES_DOUBLES = 1 << 16,
     KERNEL_USES_FLOAT_ATOMICS = 1 << 17,

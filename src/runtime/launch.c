@@ -160,6 +160,16 @@ static void report_pooling(const Launch *launch, const Translation *translation)
                 kernel->image->name, wanted, THREADGROUP_MEMORY_LIMIT);
 }
 
+static void report_lockstep(Kernel *kernel, const Translation *translation)
+{
+    if (!(translation->features & KERNEL_ASSUMES_LOCKSTEP) || kernel->lockstep_reported)
+        return;
+    kernel->lockstep_reported = true;
+    runtime_say("%s has too many warp operations for them to meet from two sides of a branch; "
+                "if they must, move them out of the branch",
+                kernel->image->name);
+}
+
 static cudaError_t compile(const Launch *launch, KernelVariant **variant, Pipeline **pipeline)
 {
     TRY(choose_variant(launch, variant));
@@ -192,6 +202,7 @@ cudaError_t launch_plan(const Launch *launch, Dispatch *dispatch)
     Pipeline *pipeline;
     TRY(compile(launch, &variant, &pipeline));
     report_pooling(launch, &variant->translation);
+    report_lockstep(launch->function->kernel, &variant->translation);
     TRY(dispatch_plan(dispatch, launch, variant, pipeline));
     launch_pack_arguments(launch, dispatch->parameters);
     if (memory_has_aliases())

@@ -36,7 +36,7 @@ typedef struct CUkern_st {
     const struct Footprint *footprint; /* NULL until fusion needs it */
     bool compiling;
     uint64_t compile_start, compile_time; /* nanoseconds */
-    bool pooling_reported, exact_reported;
+    bool pooling_reported, lockstep_reported, exact_reported;
     TAILQ_HEAD(, CUfunc_st) functions; /* one for each module that has used it */
 } Kernel;
 

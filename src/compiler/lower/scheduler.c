@@ -319,8 +319,10 @@ void schedule_lanes(Compilation *compilation)
 
     Cfg cfg = cfg_build(compilation->scratch, compilation->kernel);
     Waiting waiting = waiting_find(compilation->scratch, &cfg);
-    if (waiting.assumes_lockstep)
+    if (waiting.assumes_lockstep) {
         compilation->translation.variant_name = "lockstep";
+        compilation->translation.features |= KERNEL_ASSUMES_LOCKSTEP;
+    }
     if (waiting.waits_on_blocks)
         compilation->translation.features |= KERNEL_WAITS_ON_BLOCKS;
     Map spin_latches = scratch_map(compilation);
