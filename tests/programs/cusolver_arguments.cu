@@ -5,8 +5,6 @@
 #define REFUSED(place, call) \
     (EXPECT_STATUS(CUSOLVER_STATUS_INVALID_VALUE, call), EXPECT(info.value() == -(place)))
 
-extern "C" int cusolverDnSsytrf(void);
-
 static void bad_arguments()
 {
     constexpr int N = 4, Size = 200;
@@ -104,7 +102,8 @@ static void settings()
     CHECK(cusolverDnSetAdvOptions(params, CUSOLVERDN_GETRF, CUSOLVER_ALG_1));
     EXPECT_STATUS(CUSOLVER_STATUS_INVALID_VALUE, cusolverDnCreate(nullptr));
     EXPECT_STATUS(CUSOLVER_STATUS_NOT_INITIALIZED, cusolverDnSetStream(nullptr, stream));
-    EXPECT_STATUS(CUSOLVER_STATUS_NOT_SUPPORTED, cusolverDnSsytrf());
+    EXPECT_STATUS(CUSOLVER_STATUS_NOT_SUPPORTED,
+                  cusolverDnSsytrf(NULL, CUBLAS_FILL_MODE_LOWER, 0, NULL, 1, NULL, NULL, 0, NULL));
 }
 
 int main(int argc, char **argv)
