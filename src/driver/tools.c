@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Removes `NAME=VALUE` or `NAME VALUE` from the words, and returns the last value or NULL. */
 static const char *take_option(Arena *arena, StringList *words, const char *name)
@@ -106,6 +107,15 @@ static bool write_library(Build *build, Bytes encoded, const Emission *emission)
            metallibs_write(build, sources->sources.items, sources->sources.count, path);
 }
 
+/* PTX may end with a zero byte, and a pipe cannot be read twice. */
+static bool is_binary(Arena *arena, const char *path)
+{
+    struct stat status;
+    Bytes contents;
+    return !source_is_ptx(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           file_read(arena, path, &contents) && memchr(contents.data, 0, contents.size);
+}
+
 static bool emit_source(Build *build, const Emission *emission)
 {
     const Options *options = &build->options;
@@ -113,6 +123,9 @@ static bool emit_source(Build *build, const Emission *emission)
         return report_fatal("One source is needed, not %zu", options->inputs.count);
     if (options->output && file_is_same(options->inputs.items[0], options->output))
         return report_fatal("The output would overwrite input file '%s'", options->output);
+    if (is_binary(build->arena, options->inputs.items[0]))
+        return report_fatal("'%s' is not a source; use cupel inspect for compiled code",
+                            options->inputs.items[0]);
     Source source = source_describe(build, options->inputs.items[0], "");
     Bytes image;
     return compile_image(build, &source, &image) &&

@@ -29,6 +29,7 @@ prints '' cupel check --policy squares._Z6squarePi.metal
 prints "$(cat squares._Z6squarePi.metal)" cupel compile --emit=msl --entry square squares.cu
 mentions 'define .*_Z6squarePi' cupel compile --emit ir squares.cu
 refuses 1 'there is square\(int\*\)' cupel compile --emit=msl --entry cube squares.cu
+refuses 1 'is not a source' cupel compile --emit=msl "$toolkit/bin/nvcc"
 echo 'kernel void wide(device double *x [[buffer(0)]]) {}' >wide.metal
 refuses 1 'wide.metal:1:.*double' cupel check wide.metal
 
