@@ -13,7 +13,7 @@ unsigned sanitizer_checks;
 
 static int log_file = STDERR_FILENO, tally_file = -1;
 
-static cudaError_t open_output(const char *name, int *file)
+static cudaError_t open_setting(const char *name, int *file)
 {
     const char *path = setting(name);
     if (path && string_equals(path, "-"))
@@ -43,8 +43,8 @@ cudaError_t sanitizer_open(void)
         return runtime_report(cudaErrorInitializationError,
                               "the sanitizer does not run on the %s device; use CUPEL_DEVICE=cpu",
                               device_chosen_name());
-    TRY(open_output("SANITIZE_LOG", &log_file));
-    TRY(open_output("SANITIZE_TALLY", &tally_file));
+    TRY(open_setting("SANITIZE_LOG", &log_file));
+    TRY(open_setting("SANITIZE_TALLY", &tally_file));
     sanitizer_checks = checks;
     tally(TALLY_STARTED);
     return cudaSuccess;
