@@ -3,7 +3,6 @@
  * next line of the same thread, however many others have run in between. */
 #ifdef __APPLE__
 #define _XOPEN_SOURCE 700
-#define _DARWIN_C_SOURCE
 #pragma clang diagnostic ignored "-Wdeprecated-declarations"
 #endif
 
