@@ -90,6 +90,17 @@ void compilation_run_llvm(Compilation *compilation, const char *passes)
     compilation_run_llvm_on(compilation, NULL, passes);
 }
 
+void compilation_add_kernel(Compilation *compilation)
+{
+    compilation->kernel = LLVMAddFunction(compilation->module, "cupel.kernel",
+                                          LLVMFunctionType(compilation->void_type, NULL, 0, false));
+    LLVMSetFunctionCallConv(compilation->kernel, LLVMPTXKernelCallConv);
+    ir_add_attribute(compilation->kernel, "convergent");
+    LLVMPositionBuilderAtEnd(
+        compilation->builder,
+        LLVMAppendBasicBlockInContext(compilation->context, compilation->kernel, ""));
+}
+
 void compilation_verify(Compilation *compilation)
 {
     char *message = NULL;

@@ -58,6 +58,8 @@ bool compilation_run(Compilation *compilation, const Pass *passes, size_t count)
 void compilation_run_llvm(Compilation *compilation, const char *passes);
 void compilation_run_llvm_on(Compilation *compilation, LLVMValueRef function, const char *passes);
 void compilation_verify(Compilation *compilation);
+/* Makes `kernel` a new, empty one without parameters, and puts the builder in it. */
+void compilation_add_kernel(Compilation *compilation);
 
 /* Offers each instruction to `rewrite`, with the builder before it. Unless that gives NULL, its
  * result takes the instruction's place; for an instruction with no value, any result removes it. */

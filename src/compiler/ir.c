@@ -296,6 +296,13 @@ const char *ir_string_attribute(Arena *arena, LLVMValueRef function, const char 
     return arena_copy(arena, value, length);
 }
 
+uint64_t ir_argument_alignment(LLVMValueRef call, unsigned index)
+{
+    LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(
+        call, index + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
+    return aligned ? LLVMGetEnumAttributeValue(aligned) : 1;
+}
+
 const char *ir_scope_path(Arena *arena, LLVMMetadataRef scope)
 {
     LLVMMetadataRef file = LLVMDIScopeGetFile(scope);

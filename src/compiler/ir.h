@@ -87,6 +87,8 @@ void ir_add_attribute(LLVMValueRef function, const char *name);
 void ir_remove_attribute(LLVMValueRef function, const char *name);
 /* Lets a call be dropped where its result is not used. */
 void ir_mark_pure(LLVMValueRef function);
+/* What a call promises of a pointer argument, or 1. */
+uint64_t ir_argument_alignment(LLVMValueRef call, unsigned index);
 /* The value of a string attribute, or NULL. */
 const char *ir_string_attribute(Arena *arena, LLVMValueRef function, const char *name);
 

@@ -5,10 +5,8 @@
 #include "driver/prebuilt.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,19 +27,6 @@ static const char *find_program(Arena *arena, const char *name)
     return NULL;
 }
 
-/* A program may take gigabytes. One that cannot be read is left for exec to judge. */
-static Bytes map_file(const char *path)
-{
-    struct stat status;
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0)
-        return (Bytes){0};
-    size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
-    void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-    close(file);
-    return data == MAP_FAILED ? (Bytes){0} : (Bytes){data, size};
-}
-
 static void prepend(Arena *arena, const char *variable, const char *item)
 {
     const char *rest = getenv(variable);
@@ -52,7 +37,10 @@ static bool prepare(Arena *arena, const char *path)
 {
     Diagnostics diagnostics = {.text.arena = arena};
     bool has_own_search_path;
-    bool accepted = prebuilt_check(path, map_file(path), &has_own_search_path, &diagnostics);
+    /* A program may take gigabytes. One that cannot be read is left for exec to judge. */
+    Bytes program;
+    file_map(path, &program);
+    bool accepted = prebuilt_check(path, program, &has_own_search_path, &diagnostics);
     report_diagnostics(&diagnostics);
     if (!accepted)
         return false;

@@ -37,11 +37,6 @@ typedef struct {
     Digest digest;
 } Reader;
 
-static bool starts_with(Bytes bytes, const char *mark)
-{
-    return bytes.size >= 4 && memcmp(bytes.data, mark, 4) == 0;
-}
-
 /* Empty past the end. */
 static Bytes after(Bytes bytes, uint64_t offset)
 {
@@ -71,9 +66,9 @@ static bool read_span(const Reader *reader, Bytes span, const char *part, Bytes 
 /* Moves past a run of tags and its ENDT. */
 static bool read_tags(const Reader *reader, Bytes *rest, const char *part, TagList *tags)
 {
-    while (!starts_with(*rest, "ENDT")) {
-        bool is_long =
-            starts_with(*rest, "RBUF") || starts_with(*rest, "SBUF") || starts_with(*rest, "SARC");
+    while (!bytes_start_with(*rest, "ENDT")) {
+        bool is_long = bytes_start_with(*rest, "RBUF") || bytes_start_with(*rest, "SBUF") ||
+                       bytes_start_with(*rest, "SARC");
         unsigned width = is_long ? 4 : 2;
         Tag tag = {0};
         if (!bytes_part(*rest, 4 + width, wire_number_at(*rest, 4, width), &tag.value))
@@ -291,14 +286,14 @@ static uint32_t big_endian_at(Bytes bytes, uint64_t offset)
 static bool is_fat(Bytes input)
 {
     uint32_t first = big_endian_at(input, FAT_HEADER_SIZE);
-    return starts_with(input, "\xcb\xfe\xba\xbe") ||
-           (starts_with(input, "\xca\xfe\xba\xbe") &&
+    return bytes_start_with(input, "\xcb\xfe\xba\xbe") ||
+           (bytes_start_with(input, "\xca\xfe\xba\xbe") &&
             (first == METALLIB_SLICE_GPU || first == METALLIB_SLICE_LIBRARY));
 }
 
 bool metallib_is(Bytes input)
 {
-    return starts_with(input, "MTLB") || is_fat(input);
+    return bytes_start_with(input, "MTLB") || is_fat(input);
 }
 
 static bool truncated_archive(const Reader *reader)
@@ -334,11 +329,11 @@ bool metallib_read(Arena *arena, const char *name, Bytes input, MetallibFile *fi
 
 bool metallib_bitcode(Bytes module, Bytes *bitcode)
 {
-    return starts_with(module, "\xde\xc0\x17\x0b") &&
+    return bytes_start_with(module, "\xde\xc0\x17\x0b") &&
            wire_number_at(module, 8, 4) >= WRAPPER_SIZE &&
            bytes_part(module, wire_number_at(module, 8, 4), wire_number_at(module, 12, 4),
                       bitcode) &&
-           starts_with(*bitcode, "BC\xc0\xde");
+           bytes_start_with(*bitcode, "BC\xc0\xde");
 }
 
 /* A system that is not listed is not judged. */

@@ -7,11 +7,6 @@
 
 static const char wrapper_magic[] = "\xb1\x43\x62\x46", elf_magic[] = "\177ELF";
 
-static bool starts_with(Bytes input, const char *magic)
-{
-    return input.size >= strlen(magic) && memcmp(input.data, magic, strlen(magic)) == 0;
-}
-
 Bytes linker_measure(const void *input)
 {
     if (string_starts_with(input, wrapper_magic))
@@ -60,7 +55,7 @@ cudaError_t linker_add(Linker *linker, const char *name, Bytes input, bool alone
 {
     if (input.size >= IMAGE_HEADER_SIZE && image_size_at(input.data))
         return add_image(linker, name, input);
-    if (starts_with(input, elf_magic))
+    if (bytes_start_with(input, elf_magic))
         return refuse(linker, cudaErrorNoKernelImageForDevice, name,
                       "this is NVIDIA's machine code (SASS); rebuild it with cupel's nvcc, "
                       "or give its PTX");

@@ -104,6 +104,28 @@ bool file_is_same(const char *left, const char *right)
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+const char *file_map(const char *path, Bytes *bytes)
+{
+    struct stat status;
+    const char *problem = NULL;
+    *bytes = string_bytes("");
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0 || fstat(file, &status) != 0) {
+        problem = strerror(errno);
+    } else if (!S_ISREG(status.st_mode)) {
+        problem = "it is not a regular file";
+    } else if (status.st_size) {
+        void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+        if (data == MAP_FAILED)
+            problem = strerror(errno);
+        else
+            *bytes = (Bytes){data, (size_t)status.st_size};
+    }
+    if (file >= 0)
+        close(file);
+    return problem;
+}
+
 bool file_exists(const char *path)
 {
     return access(path, F_OK) == 0;

@@ -9,6 +9,8 @@ bool file_read(Arena *arena, const char *path, Bytes *contents);
 /* Other processes see the old contents or the new, never a part. A device or pipe, such as
  * /dev/null, is written in place. */
 bool file_write(const char *path, Bytes contents);
+/* Maps a regular file for good. Gives NULL, or else why it cannot, and then no bytes. */
+const char *file_map(const char *path, Bytes *bytes);
 bool file_exists(const char *path);
 /* Whether both paths lead to one regular file. */
 bool file_is_same(const char *left, const char *right);

@@ -79,3 +79,8 @@ Bytes string_bytes(const char *string)
 {
     return (Bytes){(const uint8_t *)string, strlen(string)};
 }
+
+bool bytes_start_with(Bytes bytes, const char *mark)
+{
+    return bytes.size >= strlen(mark) && memcmp(bytes.data, mark, strlen(mark)) == 0;
+}

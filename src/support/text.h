@@ -23,5 +23,6 @@ bool string_equals(const char *left, const char *right);
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
 Bytes string_bytes(const char *string);
+bool bytes_start_with(Bytes bytes, const char *mark);
 
 #endif

@@ -62,12 +62,7 @@ static void prepare_part(Compilation *compilation, const char *name, bool is_las
 static void call_parts(Compilation *compilation, StringList names)
 {
     LLVMBuilderRef builder = compilation->builder;
-    compilation->kernel = LLVMAddFunction(compilation->module, "cupel.kernel",
-                                          LLVMFunctionType(compilation->void_type, NULL, 0, false));
-    LLVMSetFunctionCallConv(compilation->kernel, LLVMPTXKernelCallConv);
-    ir_add_attribute(compilation->kernel, "convergent");
-    LLVMPositionBuilderAtEnd(
-        builder, LLVMAppendBasicBlockInContext(compilation->context, compilation->kernel, ""));
+    compilation_add_kernel(compilation);
     FOR_EACH (name, names)
         LLVMSetLinkage(ir_callee(ir_call(builder, *name, compilation->void_type, NULL, 0)),
                        LLVMInternalLinkage);

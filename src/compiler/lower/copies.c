@@ -21,9 +21,7 @@ typedef struct {
 
 static unsigned argument_alignment(LLVMValueRef call, unsigned index)
 {
-    LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(
-        call, index + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
-    uint64_t alignment = aligned ? LLVMGetEnumAttributeValue(aligned) : 1;
+    uint64_t alignment = ir_argument_alignment(call, index);
     return alignment < WIDEST_ACCESS ? (unsigned)alignment : WIDEST_ACCESS;
 }
 

@@ -128,12 +128,7 @@ void pack_parameters(Compilation *compilation)
     LLVMSetLinkage(body, LLVMLinkOnceODRLinkage);
     ir_remove_attribute(body, "noinline");
 
-    compilation->kernel = LLVMAddFunction(compilation->module, "cupel.kernel",
-                                          LLVMFunctionType(compilation->void_type, NULL, 0, false));
-    LLVMSetFunctionCallConv(compilation->kernel, LLVMPTXKernelCallConv);
-    ir_add_attribute(compilation->kernel, "convergent");
-    LLVMPositionBuilderAtEnd(
-        builder, LLVMAppendBasicBlockInContext(compilation->context, compilation->kernel, ""));
+    compilation_add_kernel(compilation);
     unsigned count = LLVMCountParams(body);
     LLVMValueRef *arguments = ARENA_NEW(compilation->scratch, LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++)

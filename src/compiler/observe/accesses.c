@@ -209,19 +209,12 @@ static void observe_instruction(Recorder *recorder, LLVMValueRef instruction)
         observe(recorder, access);
 }
 
-static unsigned argument_alignment(LLVMValueRef call, unsigned index)
-{
-    LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(
-        call, index + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
-    return aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned) : 1;
-}
-
 /* A copy of a known size is told from another by its first bytes. */
 static void observe_copy(Recorder *recorder, LLVMValueRef call)
 {
     LLVMValueRef from = LLVMGetOperand(call, 1), size = LLVMGetOperand(call, 2), value = from;
     if (ir_kind(from) == LLVMPointerTypeKind) {
-        unsigned alignment = argument_alignment(call, 1);
+        unsigned alignment = ir_argument_alignment(call, 1);
         observe(recorder, (Access){call, from, size, NULL, alignment, SITE_READS});
         uint64_t bytes = LLVMIsAConstantInt(size) ? LLVMConstIntGetZExtValue(size) : 0;
         LLVMTypeRef type = LLVMIntTypeInContext(recorder->compilation->context, bytes >= 8   ? 64
@@ -232,7 +225,7 @@ static void observe_copy(Recorder *recorder, LLVMValueRef call)
             LLVMSetAlignment(value, alignment);
     }
     observe(recorder, (Access){call, LLVMGetOperand(call, 0), size, value,
-                               argument_alignment(call, 0), SITE_WRITES});
+                               ir_argument_alignment(call, 0), SITE_WRITES});
 }
 
 static void observe_routine(Recorder *recorder, LLVMValueRef call)

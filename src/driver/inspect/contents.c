@@ -1,13 +1,13 @@
 #include "driver/inspect/contents.h"
 
+#include "support/file.h"
+
 #include "compiler/ptx/units.h"
 #include "compiler/ptx/unpack.h"
 #include "support/wire.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,28 +15,9 @@ enum { ARCHITECTURE = 89 };
 
 static bool map_file(const char *path, Bytes *bytes, Diagnostics *diagnostics)
 {
-    struct stat status;
-    const char *problem = NULL;
-    *bytes = string_bytes("");
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0 || fstat(file, &status) != 0) {
-        problem = strerror(errno);
-    } else if (!S_ISREG(status.st_mode)) {
-        problem = "it is not a regular file";
-    } else if (status.st_size) {
-        void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-        *bytes = (Bytes){data, (size_t)status.st_size};
-        problem = data == MAP_FAILED ? strerror(errno) : NULL;
-    }
-    if (file >= 0)
-        close(file);
+    const char *problem = file_map(path, bytes);
     return !problem ||
            diagnose_error(diagnostics, (SourceLocation){path, 0}, "cannot read it: %s", problem);
-}
-
-static bool starts_with(Bytes bytes, const char *mark)
-{
-    return bytes.size >= strlen(mark) && memcmp(bytes.data, mark, strlen(mark)) == 0;
 }
 
 /* The table of sections comes last. */
@@ -67,15 +48,15 @@ static bool name_format(Contents *contents, Diagnostics *diagnostics)
     Bytes file = contents->bytes;
     bool whole = true;
     contents->format = "file";
-    if (starts_with(file, "\177ELF\2\1")) {
+    if (bytes_start_with(file, "\177ELF\2\1")) {
         whole = elf_is_whole(file);
         contents->format =
             wire_number_at(file, 16, 2) == 1 ? "ELF object" : "ELF program or library";
-    } else if (starts_with(file, "\xcf\xfa\xed\xfe")) {
+    } else if (bytes_start_with(file, "\xcf\xfa\xed\xfe")) {
         whole = mach_o_is_whole(file);
         contents->format =
             wire_number_at(file, 12, 4) == 1 ? "Mach-O object" : "Mach-O program or library";
-    } else if (starts_with(file, "!<arch>\n")) {
+    } else if (bytes_start_with(file, "!<arch>\n")) {
         contents->format = "archive";
     }
     return whole || diagnose_error(diagnostics, (SourceLocation){contents->path, 0},

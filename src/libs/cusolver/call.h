@@ -75,4 +75,12 @@ Call *call_with_jacobi(Call *call, void *jacobi);
 /* Returns whether all arguments were good, and then clears each matrix's info. */
 bool call_begin(Call *call);
 
+/* For a call that only reads or sets a handle of any kind. */
+static inline cusolverStatus_t handle_status(const void *handle, bool valid)
+{
+    return !handle ? CUSOLVER_STATUS_NOT_INITIALIZED
+           : valid ? CUSOLVER_STATUS_SUCCESS
+                   : CUSOLVER_STATUS_INVALID_VALUE;
+}
+
 #endif

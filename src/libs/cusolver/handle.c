@@ -39,23 +39,16 @@ cusolverStatus_t cusolverDnCreate(cusolverDnHandle_t *handle)
     return CUSOLVER_STATUS_SUCCESS;
 }
 
-static cusolverStatus_t check(cusolverDnHandle_t handle, bool valid)
-{
-    return !handle ? CUSOLVER_STATUS_NOT_INITIALIZED
-           : valid ? CUSOLVER_STATUS_SUCCESS
-                   : CUSOLVER_STATUS_INVALID_VALUE;
-}
-
 cusolverStatus_t cusolverDnDestroy(cusolverDnHandle_t handle)
 {
-    cusolverStatus_t status = check(handle, true);
+    cusolverStatus_t status = handle_status(handle, true);
     free(handle);
     return status;
 }
 
 cusolverStatus_t cusolverDnSetStream(cusolverDnHandle_t handle, cudaStream_t stream)
 {
-    cusolverStatus_t status = check(handle, true);
+    cusolverStatus_t status = handle_status(handle, true);
     if (!status)
         handle->stream = stream;
     return status;
@@ -63,7 +56,7 @@ cusolverStatus_t cusolverDnSetStream(cusolverDnHandle_t handle, cudaStream_t str
 
 cusolverStatus_t cusolverDnGetStream(cusolverDnHandle_t handle, cudaStream_t *stream)
 {
-    cusolverStatus_t status = check(handle, stream);
+    cusolverStatus_t status = handle_status(handle, stream);
     if (!status)
         *stream = handle->stream;
     return status;
@@ -73,8 +66,9 @@ cusolverStatus_t cusolverDnGetStream(cusolverDnHandle_t handle, cudaStream_t *st
 cusolverStatus_t cusolverDnSetDeterministicMode(cusolverDnHandle_t handle,
                                                 cusolverDeterministicMode_t mode)
 {
-    cusolverStatus_t status = check(handle, mode == CUSOLVER_DETERMINISTIC_RESULTS ||
-                                                mode == CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS);
+    cusolverStatus_t status =
+        handle_status(handle, mode == CUSOLVER_DETERMINISTIC_RESULTS ||
+                                  mode == CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS);
     if (!status)
         handle->deterministic_mode = mode;
     return status;
@@ -83,7 +77,7 @@ cusolverStatus_t cusolverDnSetDeterministicMode(cusolverDnHandle_t handle,
 cusolverStatus_t cusolverDnGetDeterministicMode(cusolverDnHandle_t handle,
                                                 cusolverDeterministicMode_t *mode)
 {
-    cusolverStatus_t status = check(handle, mode);
+    cusolverStatus_t status = handle_status(handle, mode);
     if (!status)
         *mode = handle->deterministic_mode;
     return status;

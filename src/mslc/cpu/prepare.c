@@ -41,14 +41,6 @@ typedef struct {
     unsigned chunk_bytes;
 } BlockMove;
 
-static uint64_t argument_alignment(LLVMValueRef call, unsigned index)
-{
-    static const char name[] = "align";
-    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(
-        call, index + 1, LLVMGetEnumAttributeKindForName(name, sizeof name - 1));
-    return attribute ? LLVMGetEnumAttributeValue(attribute) : 1;
-}
-
 static LLVMValueRef read_chunk(Backend *backend, const BlockMove *move, LLVMValueRef index)
 {
     if (move->filler)
@@ -95,8 +87,9 @@ static void expand_block_move(Backend *backend, LLVMValueRef call)
     bool fills = ir_kind(move.from) != LLVMPointerTypeKind;
     LLVMValueRef size = LLVMBuildZExtOrBitCast(builder, LLVMGetOperand(call, 2), backend->i64, "");
     uint64_t bytes = LLVMIsAConstantInt(size) ? LLVMConstIntGetZExtValue(size) : 1;
-    move.chunk_bytes = 1U << low_bit(bytes | argument_alignment(call, 0) |
-                                     (fills ? 0 : argument_alignment(call, 1)) | sizeof(uint32_t));
+    move.chunk_bytes =
+        1U << low_bit(bytes | ir_argument_alignment(call, 0) |
+                      (fills ? 0 : ir_argument_alignment(call, 1)) | sizeof(uint32_t));
     move.chunk = LLVMIntTypeInContext(backend->context, 8 * move.chunk_bytes);
     if (fills) {
         LLVMValueRef byte = LLVMBuildZExtOrBitCast(builder, move.from, move.chunk, "");

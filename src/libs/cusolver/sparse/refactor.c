@@ -1,4 +1,5 @@
 /* cusolverRf: LU again and again, with given pivots and into given patterns. */
+#include "libs/cusolver/call.h"
 #include "libs/cusolver/sparse/call.h"
 #include "libs/cusolver/sparse/factors.h"
 
@@ -20,13 +21,6 @@ struct cusolverRfCommon {
     Factors factors;
     bool is_factored, was_boosted;
 };
-
-static cusolverStatus_t check(cusolverRfHandle_t handle, bool valid)
-{
-    return !handle ? CUSOLVER_STATUS_NOT_INITIALIZED
-           : valid ? CUSOLVER_STATUS_SUCCESS
-                   : CUSOLVER_STATUS_INVALID_VALUE;
-}
 
 cusolverStatus_t cusolverRfCreate(cusolverRfHandle_t *handle)
 {
@@ -52,7 +46,7 @@ cusolverStatus_t cusolverRfDestroy(cusolverRfHandle_t handle)
 #define DEFINE_SETTINGS(Name, First, first, Second, second, valid)                                \
     cusolverStatus_t cusolverRfSet##Name(cusolverRfHandle_t handle, First first, Second second)   \
     {                                                                                             \
-        cusolverStatus_t status = check(handle, valid);                                           \
+        cusolverStatus_t status = handle_status(handle, valid);                                   \
         if (!status) {                                                                            \
             handle->first = first;                                                                \
             handle->second = second;                                                              \
@@ -61,7 +55,7 @@ cusolverStatus_t cusolverRfDestroy(cusolverRfHandle_t handle)
     }                                                                                             \
     cusolverStatus_t cusolverRfGet##Name(cusolverRfHandle_t handle, First *first, Second *second) \
     {                                                                                             \
-        cusolverStatus_t status = check(handle, (first) && (second));                             \
+        cusolverStatus_t status = handle_status(handle, (first) && (second));                     \
         if (!status) {                                                                            \
             *(first) = handle->first;                                                             \
             *(second) = handle->second;                                                           \
@@ -79,7 +73,8 @@ DEFINE_SETTINGS(Algs, cusolverRfFactorization_t, factorization, cusolverRfTriang
 cusolverStatus_t cusolverRfSetResetValuesFastMode(cusolverRfHandle_t handle,
                                                   cusolverRfResetValuesFastMode_t mode)
 {
-    cusolverStatus_t status = check(handle, (unsigned)mode <= CUSOLVERRF_RESET_VALUES_FAST_MODE_ON);
+    cusolverStatus_t status =
+        handle_status(handle, (unsigned)mode <= CUSOLVERRF_RESET_VALUES_FAST_MODE_ON);
     if (!status)
         handle->mode = mode;
     return status;
@@ -88,7 +83,7 @@ cusolverStatus_t cusolverRfSetResetValuesFastMode(cusolverRfHandle_t handle,
 cusolverStatus_t cusolverRfGetResetValuesFastMode(cusolverRfHandle_t handle,
                                                   cusolverRfResetValuesFastMode_t *mode)
 {
-    cusolverStatus_t status = check(handle, mode);
+    cusolverStatus_t status = handle_status(handle, mode);
     if (!status)
         *mode = handle->mode;
     return status;
@@ -97,7 +92,7 @@ cusolverStatus_t cusolverRfGetResetValuesFastMode(cusolverRfHandle_t handle,
 cusolverStatus_t cusolverRfGetNumericBoostReport(cusolverRfHandle_t handle,
                                                  cusolverRfNumericBoostReport_t *report)
 {
-    cusolverStatus_t status = check(handle, report);
+    cusolverStatus_t status = handle_status(handle, report);
     if (!status)
         *report =
             handle->was_boosted ? CUSOLVERRF_NUMERIC_BOOST_USED : CUSOLVERRF_NUMERIC_BOOST_NOT_USED;
@@ -106,7 +101,7 @@ cusolverStatus_t cusolverRfGetNumericBoostReport(cusolverRfHandle_t handle,
 
 static SparseCall open_call(cusolverRfHandle_t handle, ArraySide side)
 {
-    return (SparseCall){.status = check(handle, true), .side = side, .type = CUDA_R_64F};
+    return (SparseCall){.status = handle_status(handle, true), .side = side, .type = CUDA_R_64F};
 }
 
 #define GIVEN(name) ((Csr){n, n, name##_nnz, NULL, name##_values, name##_offsets, name##_indices})
@@ -204,7 +199,7 @@ cusolverStatus_t cusolverRfSetupDevice __CUSOLVER_RF_SETUP
 
 cusolverStatus_t cusolverRfAnalyze(cusolverRfHandle_t handle)
 {
-    return check(handle, handle && handle->factors.width);
+    return handle_status(handle, handle && handle->factors.width);
 }
 
 cusolverStatus_t cusolverRfResetValues(int n, __CUSOLVER_RF_MATRIX(a), int *row_order,
