@@ -127,6 +127,17 @@ static void packed_halves_are_computed_in_pairs(void **state)
     assert_null(strstr(ptx, ".f16 "));
 }
 
+static void loops_keep_their_pragmas(void **state)
+{
+    (void)state;
+    const char *ptx = ptx_of("uint i = 0;\n#pragma clang loop unroll(disable)\n"
+                             "while (true) { uint next = i + 1; v += v * out[i];"
+                             "if (next == n) break; i = next; } out[t] = v;");
+    const char *product = strstr(ptx, "mad.lo");
+    assert_non_null(product);
+    assert_null(strstr(product + 1, "mad.lo"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(reflection_describes_the_source),
@@ -134,6 +145,7 @@ int main(void)
                                        cmocka_unit_test(constants_are_folded),
                                        cmocka_unit_test(aliasing_is_by_type),
                                        cmocka_unit_test(uniform_flow_needs_no_votes),
+                                       cmocka_unit_test(loops_keep_their_pragmas),
                                        cmocka_unit_test(packed_halves_are_computed_in_pairs)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

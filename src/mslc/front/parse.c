@@ -36,6 +36,8 @@ static const char *const compile_options[] = {
     "-disable-llvm-passes",
     "-disable-llvm-verifier",
     "-disable-free",
+    /* They make each `break` a switch, and the optimiser then loses the loop's pragmas. */
+    "-disable-lifetime-markers",
     "-discard-value-names",
     "-debug-info-kind=line-tables-only",
     "-fdelayed-template-parsing",
