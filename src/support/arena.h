@@ -2,6 +2,8 @@
 #ifndef CUPEL_SUPPORT_ARENA_H
 #define CUPEL_SUPPORT_ARENA_H
 
+#include "support/numbers.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -61,10 +63,5 @@ typedef LIST(const char *) StringList;
 /* Returns storage with room for one more item than `count`. */
 __attribute__((returns_nonnull)) void *arena_grow(Arena *arena, void *items, size_t count,
                                                   size_t *capacity, size_t item_size);
-
-static inline uint64_t align_up(uint64_t value, uint64_t alignment)
-{
-    return (value + alignment - 1) / alignment * alignment;
-}
 
 #endif

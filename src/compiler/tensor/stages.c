@@ -11,16 +11,6 @@ typedef struct {
     Stages *stages;
 } Finder;
 
-static int64_t least(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static int64_t greatest(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
 static int64_t bytes_read(const Finder *finder, LLVMValueRef user)
 {
     if (string_starts_with(ir_callee_name(user), LOAD_MATRIX))

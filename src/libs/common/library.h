@@ -2,6 +2,8 @@
 #ifndef CUPEL_LIBS_COMMON_LIBRARY_H
 #define CUPEL_LIBS_COMMON_LIBRARY_H
 
+#include "support/numbers.h"
+
 #include <cuda_runtime_api.h>
 #include <library_types.h>
 

@@ -84,11 +84,6 @@ cublasStatus_t cublasXtGetBlockDim(cublasXtHandle_t handle, int *side)
     return CUBLAS_STATUS_SUCCESS;
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* The sizes are those after the operation. */
 static bool is_valid(const Operand *operand, size_t rows, size_t columns)
 {
@@ -121,7 +116,7 @@ static cublasStatus_t multiply_tile(cublasXtHandle_t handle, Product *p, Span ro
     bool is_double = data_type_real(p->type) == CUDA_R_64F;
     cublasStatus_t status = blas_status(move_tile(&p->c, size, rows, columns, false));
     for (size_t at = 0; !status && (!at || at < p->k); at += handle->side) {
-        Span depth = {at, least(handle->side, p->k - at)};
+        Span depth = {at, smaller(handle->side, p->k - at)};
         cudaError_t error = move_tile(&p->a, size, rows, depth, false);
         status = blas_status(error ? error : move_tile(&p->b, size, depth, columns, false));
         if (!status)
@@ -145,7 +140,7 @@ static cublasStatus_t multiply(cublasXtHandle_t handle, Product *p)
     if (!p->m || !p->n)
         return CUBLAS_STATUS_SUCCESS;
     size_t side = handle->side, size = data_type_size(p->type);
-    size_t m = least(p->m, side), n = least(p->n, side), k = least(p->k, side);
+    size_t m = smaller(p->m, side), n = smaller(p->n, side), k = smaller(p->k, side);
     p->c.tile = workspace_acquire((m * n + m * k + k * n) * size, NULL);
     if (!p->c.tile)
         return CUBLAS_STATUS_ALLOC_FAILED;
@@ -154,8 +149,8 @@ static cublasStatus_t multiply(cublasXtHandle_t handle, Product *p)
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
     for (size_t j = 0; !status && j < p->n; j += side)
         for (size_t i = 0; !status && i < p->m; i += side)
-            status = multiply_tile(handle, p, (Span){i, least(side, p->m - i)},
-                                   (Span){j, least(side, p->n - j)});
+            status = multiply_tile(handle, p, (Span){i, smaller(side, p->m - i)},
+                                   (Span){j, smaller(side, p->n - j)});
     workspace_release(p->c.tile, NULL);
     return status ? status : blas_status(cudaStreamSynchronize(NULL));
 }

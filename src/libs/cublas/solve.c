@@ -2,11 +2,6 @@
  */
 #include "libs/cublas/kernels.h"
 
-static int64_t least(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
 static Solve part_of(Solve whole, int64_t first, int64_t order)
 {
     whole.a = matrix_from(whole.a, first, first);

@@ -10,11 +10,6 @@ typedef struct {
 } Block;
 
 #ifndef __cplusplus
-static inline int64_t least(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Batches follow each other without a gap. */
 static inline Block block_dense(const void *data, cudaDataType type, int64_t rows, int64_t columns,
                                 int64_t column_step)

@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-static unsigned smaller(unsigned left, unsigned right)
-{
-    return left < right ? left : right;
-}
-
 static uint64_t low_bits(uint64_t number, unsigned count)
 {
     return count < ALL_BITS ? number & ((UINT64_C(1) << count) - 1) : number;
