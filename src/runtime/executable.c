@@ -1,7 +1,7 @@
 #include "runtime/executable.h"
 
 #include "runtime/fusion/fusion.h"
-#include "runtime/pool.h"
+#include "runtime/graph_memory.h"
 #include "runtime/recording.h"
 
 /* Recording costs a few launches, so a graph that keeps changing is never recorded, or fused

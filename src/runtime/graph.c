@@ -1,6 +1,6 @@
 #include "runtime/graph.h"
 
-#include "runtime/pool.h"
+#include "runtime/graph_memory.h"
 
 #include <stdlib.h>
 #include <string.h>

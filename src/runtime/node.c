@@ -1,7 +1,7 @@
 /* The work that nodes own, and its conversion from and to the runtime API's descriptions. */
 #include "runtime/event.h"
 #include "runtime/executable.h"
-#include "runtime/pool.h"
+#include "runtime/graph_memory.h"
 #include "runtime/registry.h"
 
 #include <stdlib.h>

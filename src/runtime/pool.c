@@ -1,7 +1,8 @@
 #include "runtime/pool.h"
 
-#include "runtime/capture.h"
+#include "runtime/graph_memory.h"
 #include "runtime/observe/shadow.h"
+#include "runtime/pool_block.h"
 #include "runtime/sharing.h"
 
 #include <stdlib.h>
@@ -14,14 +15,6 @@ typedef TAILQ_HEAD(BlockList, PoolBlock) BlockList;
 typedef struct {
     uint64_t now, most;
 } Gauge;
-
-struct PoolBlock {
-    TAILQ_ENTRY(PoolBlock) link;
-    Pool *pool;
-    Allocation *allocation; /* internal while the program does not hold it */
-    unsigned graph_references;
-    Point freed;
-};
 
 struct CUmemPoolHandle_st {
     Handle handle;
@@ -294,7 +287,7 @@ cudaError_t pool_set_access(Pool *pool, const struct cudaMemAccessDesc *access, 
     return cudaSuccess;
 }
 
-static cudaError_t create_block(Pool *pool, size_t size, PoolBlock **created)
+cudaError_t pool_create_block(Pool *pool, size_t size, PoolBlock **created)
 {
     if (size > pool->max_bytes - pool->reserved.now)
         shrink(pool, 0, 0);
@@ -331,7 +324,7 @@ static PoolBlock *reuse_block(Pool *pool, size_t size, const Stream *stream)
     return NULL;
 }
 
-static void hand_out(PoolBlock *block, Stream *stream)
+void pool_hand_out(PoolBlock *block, Stream *stream)
 {
     if (block->allocation->internal)
         gauge_add(&block->pool->used, block->allocation->size);
@@ -339,7 +332,7 @@ static void hand_out(PoolBlock *block, Stream *stream)
     shadow_set_held(block->allocation, true, stream);
 }
 
-static void retire_if_unreferenced(PoolBlock *block)
+void pool_retire_if_unreferenced(PoolBlock *block)
 {
     Pool *pool = block->pool;
     if (block->graph_references || !block->allocation->internal)
@@ -350,33 +343,24 @@ static void retire_if_unreferenced(PoolBlock *block)
     shrink(pool, UINT64_MAX, UNUSED_LIMIT);
 }
 
-/* Takes over the point. */
-static void take_back(PoolBlock *block, Point freed)
+void pool_take_back(PoolBlock *block, Point freed)
 {
     point_release(&block->freed);
     block->freed = freed;
     block->pool->used.now -= block->allocation->size;
     block->allocation->internal = true;
-    retire_if_unreferenced(block);
+    pool_retire_if_unreferenced(block);
 }
 
 void pool_reclaim(PoolBlock *block)
 {
-    take_back(block, (Point){0});
+    pool_take_back(block, (Point){0});
     pools_release_excess();
 }
 
 Pool *pool_of(const PoolBlock *block)
 {
     return block->pool == of_device[block->pool->ordinal].for_graphs ? NULL : block->pool;
-}
-
-/* Gives up the caller's reference to the block. */
-static cudaError_t capture_memory(Stream *stream, enum cudaGraphNodeType type, PoolBlock *block)
-{
-    cudaError_t status = capture_add(stream, &(Work){.type = type, .memory = block});
-    graph_memory_release(block);
-    return status;
 }
 
 /* Memory that work in flight is about to free may be all that there is. */
@@ -388,7 +372,7 @@ static cudaError_t obtain_block(Pool *pool, size_t size, Stream *stream, PoolBlo
     if (pool->unused_count &&
         size > smaller(heap_available_bytes(), pool->max_bytes - pool->reserved.now))
         point_wait(TAILQ_FIRST(&pool->unused)->freed);
-    return create_block(pool, size, block);
+    return pool_create_block(pool, size, block);
 }
 
 cudaError_t pool_allocate(Pool *pool, size_t size, cudaStream_t handle, void **pointer)
@@ -407,9 +391,9 @@ cudaError_t pool_allocate(Pool *pool, size_t size, cudaStream_t handle, void **p
     const Allocation *allocation = block->allocation;
     void *address = allocation->host ? allocation->host : pointer_to(allocation->pointer);
     if (stream->capture)
-        TRY(capture_memory(stream, cudaGraphNodeTypeMemAlloc, block));
+        TRY(graph_memory_capture(stream, cudaGraphNodeTypeMemAlloc, block));
     else
-        hand_out(block, stream);
+        pool_hand_out(block, stream);
     *pointer = address;
     return cudaSuccess;
 }
@@ -432,7 +416,7 @@ cudaError_t pool_free(uint64_t address, cudaStream_t handle)
         return cudaSuccess;
     if (stream->capture) {
         TRY(graph_memory_find(address, &block));
-        return capture_memory(stream, cudaGraphNodeTypeMemFree, block);
+        return graph_memory_capture(stream, cudaGraphNodeTypeMemFree, block);
     }
     TRY(stream_order_with_legacy(stream));
     uint64_t offset;
@@ -444,95 +428,17 @@ cudaError_t pool_free(uint64_t address, cudaStream_t handle)
         return memory_user_free(address);
     shadow_set_held(allocation, false, stream);
     if (allocation->pooled)
-        take_back(allocation->pooled, point_at_end(stream));
+        pool_take_back(allocation->pooled, point_at_end(stream));
     else
         stream_release_later(stream, allocation);
     return cudaSuccess;
 }
 
-static cudaError_t find_graph_pool(int ordinal, Pool **pool)
+cudaError_t pool_for_graphs(int ordinal, Pool **pool)
 {
     TRY(runtime_check_ordinal(ordinal));
     if (!of_device[ordinal].for_graphs)
         TRY(create(ordinal, MEMORY_DEVICE, 0, &of_device[ordinal].for_graphs));
     *pool = of_device[ordinal].for_graphs;
     return cudaSuccess;
-}
-
-cudaError_t graph_memory_create(int ordinal, size_t size, PoolBlock **block)
-{
-    Pool *pool;
-    if (!size)
-        return cudaErrorInvalidValue;
-    TRY(find_graph_pool(ordinal, &pool));
-    TRY(create_block(pool, size, block));
-    graph_memory_retain(*block);
-    return cudaSuccess;
-}
-
-cudaError_t graph_memory_find(uint64_t address, PoolBlock **block)
-{
-    uint64_t offset;
-    const Allocation *allocation = memory_find(address, &offset);
-    if (!allocation || offset || !allocation->pooled || pool_of(allocation->pooled) ||
-        (allocation->internal && !allocation->pooled->graph_references))
-        return cudaErrorInvalidValue;
-    *block = allocation->pooled;
-    graph_memory_retain(*block);
-    return cudaSuccess;
-}
-
-void graph_memory_retain(PoolBlock *block)
-{
-    block->graph_references++;
-}
-
-void graph_memory_release(PoolBlock *block)
-{
-    block->graph_references--;
-    retire_if_unreferenced(block);
-}
-
-const Allocation *graph_memory_allocation(const PoolBlock *block)
-{
-    return block->allocation;
-}
-
-cudaError_t graph_memory_enqueue_allocation(Stream *stream, PoolBlock *block)
-{
-    TRY(stream_enqueue_wait(stream, block->freed));
-    hand_out(block, stream);
-    return cudaSuccess;
-}
-
-cudaError_t graph_memory_enqueue_free(Stream *stream, PoolBlock *block)
-{
-    if (block->allocation->internal)
-        return cudaErrorInvalidValue;
-    shadow_set_held(block->allocation, false, stream);
-    take_back(block, point_at_end(stream));
-    return cudaSuccess;
-}
-
-cudaError_t graph_memory_get_attribute(int ordinal, enum cudaGraphMemAttributeType attribute,
-                                       void *value)
-{
-    static const enum cudaMemPoolAttr counterparts[] = {
-        [cudaGraphMemAttrUsedMemCurrent] = cudaMemPoolAttrUsedMemCurrent,
-        [cudaGraphMemAttrUsedMemHigh] = cudaMemPoolAttrUsedMemHigh,
-        [cudaGraphMemAttrReservedMemCurrent] = cudaMemPoolAttrReservedMemCurrent,
-        [cudaGraphMemAttrReservedMemHigh] = cudaMemPoolAttrReservedMemHigh,
-    };
-    Pool *pool;
-    if ((unsigned)attribute >= COUNT_OF(counterparts))
-        return cudaErrorInvalidValue;
-    TRY(find_graph_pool(ordinal, &pool));
-    return pool_get_attribute(pool, counterparts[attribute], value);
-}
-
-cudaError_t graph_memory_trim(int ordinal)
-{
-    Pool *pool;
-    TRY(find_graph_pool(ordinal, &pool));
-    return pool_trim(pool, 0);
 }

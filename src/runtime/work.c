@@ -3,8 +3,8 @@
 #include "runtime/capture.h"
 #include "runtime/event.h"
 #include "runtime/executable.h"
+#include "runtime/graph_memory.h"
 #include "runtime/host_function.h"
-#include "runtime/pool.h"
 
 cudaError_t work_enqueue(Stream *stream, const Work *work)
 {

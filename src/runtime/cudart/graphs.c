@@ -4,7 +4,7 @@
  * every edge reads back as an ordinary one. */
 #include "runtime/api.h"
 #include "runtime/executable.h"
-#include "runtime/pool.h"
+#include "runtime/graph_memory.h"
 
 #include <string.h>
 

@@ -1,4 +1,5 @@
 #include "runtime/observe/checks.h"
+#include "runtime/observe/marks.h"
 
 typedef struct {
     Event event;

@@ -1,10 +1,11 @@
 #include "runtime/observe/shadow.h"
 
+#include "runtime/observe/marks.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    WORD_BITS = 64,
     MOST_PADDING = 64 << 10,
     MOST_WITHHELD = 256 << 20,
     FURTHEST_NEIGHBOUR = 1 << 30,
@@ -86,72 +87,10 @@ static Extent *insert(uint64_t address, uint64_t size)
     return extent;
 }
 
-static size_t word_count(const Extent *extent)
-{
-    return align_up(extent->range.size, WORD_BITS) / WORD_BITS;
-}
-
 static void track_writes(Extent *extent)
 {
     if (sanitizer_checks & CHECK_INITIALISATION && !extent->written)
-        extent->written = allocate_zeros(word_count(extent), sizeof *extent->written);
-}
-
-/* The bits from `*bit` towards `end` that lie in one word. Moves past them. */
-static uint64_t take_bits(uint64_t *bit, uint64_t end)
-{
-    uint64_t shift = *bit % WORD_BITS, count = smaller(end - *bit, WORD_BITS - shift);
-    *bit += count;
-    return UINT64_MAX >> (WORD_BITS - count) << shift;
-}
-
-static bool has_any(const Extent *extent, uint64_t address, uint64_t size, bool written)
-{
-    if (!extent || !extent->written)
-        return written;
-    for (uint64_t bit = address - extent->range.start, end = bit + size; bit < end;) {
-        uint64_t word =
-            atomic_load_explicit(&extent->written[bit / WORD_BITS], memory_order_relaxed);
-        if (take_bits(&bit, end) & (written ? word : ~word))
-            return true;
-    }
-    return false;
-}
-
-static void mark(Extent *extent, uint64_t address, uint64_t size, bool written)
-{
-    for (uint64_t bit = address - extent->range.start, end = bit + size; bit < end;) {
-        _Atomic(uint64_t) *word = &extent->written[bit / WORD_BITS];
-        uint64_t bits = take_bits(&bit, end);
-        if (written)
-            atomic_fetch_or_explicit(word, bits, memory_order_relaxed);
-        else
-            atomic_fetch_and_explicit(word, ~bits, memory_order_relaxed);
-    }
-}
-
-bool extent_has_written(const Extent *extent, uint64_t address, uint64_t size)
-{
-    return has_any(extent, address, size, true);
-}
-
-void extent_write(Extent *extent, uint64_t address, uint64_t size)
-{
-    if (has_any(extent, address, size, false))
-        mark(extent, address, size, true);
-}
-
-static void copy_marks(Extent *target, uint64_t to, const Extent *source, uint64_t from,
-                       uint64_t size)
-{
-    bool written = has_any(source, from, size, true);
-    if (!written || !has_any(source, from, size, false)) {
-        mark(target, to, size, written);
-        return;
-    }
-    uint64_t half = size / 2;
-    copy_marks(target, to, source, from, half);
-    copy_marks(target, to + half, source, from + half, size - half);
+        extent->written = allocate_zeros(extent_mark_words(extent), sizeof *extent->written);
 }
 
 void shadow_copy(uint64_t to, uint64_t from, uint64_t size)
@@ -161,7 +100,7 @@ void shadow_copy(uint64_t to, uint64_t from, uint64_t size)
     shadow_enter();
     Extent *target = shadow_find(to);
     if (target && target->written)
-        copy_marks(target, to, shadow_find(from), from, size);
+        extent_copy_marks(target, to, shadow_find(from), from, size);
     shadow_leave();
 }
 
@@ -214,7 +153,7 @@ void shadow_add(const Allocation *allocation)
 static void set_state(Extent *extent, bool held)
 {
     if (held && extent->state == EXTENT_FREED && extent->written)
-        mark(extent, extent->range.start, extent->range.size, false);
+        extent_mark(extent, extent->range.start, extent->range.size, false);
     extent->state = held ? EXTENT_USABLE : EXTENT_FREED;
 }
 
@@ -319,8 +258,8 @@ uint64_t shadow_withheld_bytes(void)
 {
     uint64_t bytes = 0;
     const Extent *extent;
-    TAILQ_FOREACH(extent, &withheld, link)
-    bytes += extent->withheld->heap ? 0 : extent->withheld->size;
+    TAILQ_FOREACH (extent, &withheld, link)
+        bytes += extent->withheld->heap ? 0 : extent->withheld->size;
     return bytes;
 }
 
@@ -391,8 +330,7 @@ static const Extent *find_nearest(uint64_t address)
     const Extent *nearest = NULL, *extent;
     uint64_t least = FURTHEST_NEIGHBOUR;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        TAILQ_FOREACH(extent, lists[i], link)
-        {
+        TAILQ_FOREACH (extent, lists[i], link) {
             uint64_t start = extent->range.start, last = start + extent->range.size - 1;
             uint64_t distance = address < start ? smaller(start - address, least) * BEFORE_COST
                                                 : address - smaller(address, last);

@@ -52,9 +52,6 @@ void shadow_leave(void);
 Extent *shadow_find(uint64_t address);
 /* Adds lines that say where the address lies, and where the nearest allocation was made. */
 void shadow_describe(Text *text, uint64_t address);
-/* Each takes a range within the extent. */
-bool extent_has_written(const Extent *extent, uint64_t address, uint64_t size);
-void extent_write(Extent *extent, uint64_t address, uint64_t size);
 
 /* A kernel's malloc and free. The second fails unless malloc gave the address, and it is in use. */
 void shadow_allocate(uint64_t heap, uint64_t address, uint64_t size, const char *place);

@@ -49,8 +49,7 @@ static bool eliminate_cholesky(Elimination *e, int column)
 {
     Factors *factors = &e->factors;
     double square = 0;
-    FOR_MEMBERS(entry, e->columns, column)
-    {
+    FOR_MEMBERS (entry, e->columns, column) {
         int row = e->matrix->rows[*entry];
         Scalar value = conj(vector_get(e->matrix->values, *entry));
         if (row == column)
@@ -91,8 +90,8 @@ static Scalar apply_step(const Factors *factors, int j, Vector vector)
 
 static bool apply_reached(Elimination *e, int column)
 {
-    FOR_MEMBERS(entry, e->columns, column)
-    vector_add(e->below, e->matrix->rows[*entry], vector_get(e->matrix->values, *entry));
+    FOR_MEMBERS (entry, e->columns, column)
+        vector_add(e->below, e->matrix->rows[*entry], vector_get(e->matrix->values, *entry));
     for (const int *j = e->reached + e->first; j < e->reached + e->factors.width; j++)
         vector_set(e->above, *j, apply_step(&e->factors, *j, e->below));
     return append_upper(e, column);
@@ -116,8 +115,7 @@ static int largest_row(const Elimination *e)
 static bool eliminate_qr(Elimination *e, int column)
 {
     Factors *factors = &e->factors;
-    FOR_MEMBERS(entry, e->columns, column)
-    {
+    FOR_MEMBERS (entry, e->columns, column) {
         int row = e->matrix->rows[*entry];
         if (!e->owners[row]) {
             e->owners[row] = column + 1;
@@ -170,8 +168,8 @@ static void search(Elimination *e, int row, int column)
 
 static bool eliminate_lu(Elimination *e, int column, double threshold)
 {
-    FOR_MEMBERS(entry, e->columns, column)
-    search(e, e->matrix->rows[*entry], column);
+    FOR_MEMBERS (entry, e->columns, column)
+        search(e, e->matrix->rows[*entry], column);
     for (int row = 0; !e->row_count; row++)
         if (!e->owners[row])
             note_row(e, row, column);

@@ -28,10 +28,10 @@ static Node *make_graph(Pool *pool, const Entries *matrix)
     Node **room = (Node **)pool_take(pool, 2 * (size_t)matrix->count, sizeof(Node *));
     for (int i = 0; room && i < matrix->width; i++) {
         nodes[i].neighbours = room;
-        FOR_MEMBERS(entry, rows, i)
-        join(&nodes[i], &nodes[matrix->columns[*entry]], -1 - i);
-        FOR_MEMBERS(entry, columns, i)
-        join(&nodes[i], &nodes[matrix->rows[*entry]], -1 - i);
+        FOR_MEMBERS (entry, rows, i)
+            join(&nodes[i], &nodes[matrix->columns[*entry]], -1 - i);
+        FOR_MEMBERS (entry, columns, i)
+            join(&nodes[i], &nodes[matrix->rows[*entry]], -1 - i);
         room += nodes[i].count;
     }
     return room ? nodes : NULL;

@@ -87,11 +87,11 @@ static bool is_mirrored(Pool *pool, const Entries *matrix)
     Groups rows = entries_by_row(pool, matrix), columns = entries_by_column(pool, matrix);
     int *marks = pool_integers(pool, matrix->width);
     for (int i = 0; marks && i < matrix->width; i++) {
-        FOR_MEMBERS(entry, rows, i)
-        marks[matrix->columns[*entry]] = i + 1;
-        FOR_MEMBERS(entry, columns, i)
-        if (marks[matrix->rows[*entry]] != i + 1)
-            return false;
+        FOR_MEMBERS (entry, rows, i)
+            marks[matrix->columns[*entry]] = i + 1;
+        FOR_MEMBERS (entry, columns, i)
+            if (marks[matrix->rows[*entry]] != i + 1)
+                return false;
     }
     return true;
 }

@@ -145,8 +145,7 @@ static Columns take_triangle(SparseCall *call, Pool *pool, Entries given, bool i
     Columns triangle = columns_new(pool, n, false);
     for (int column = 0; column < n && !pool->failed && sparse_is_well(call); column++) {
         int count = 0;
-        FOR_MEMBERS(entry, columns, column)
-        {
+        FOR_MEMBERS (entry, columns, column) {
             int row = given.rows[*entry];
             if (row != column && sparse_require(call, (row < column) == is_upper) &&
                 (!count || rows[count - 1] != row))
@@ -237,8 +236,8 @@ cusolverStatus_t cusolverRfRefactor(cusolverRfHandle_t handle)
     Vector work = vector_new(&call.pool, matrix->width, false);
     handle->was_boosted = false;
     for (int column = 0; column < matrix->width && sparse_is_well(&call); column++) {
-        FOR_MEMBERS(entry, columns, column)
-        vector_add(work, matrix->rows[*entry], vector_get(matrix->values, *entry));
+        FOR_MEMBERS (entry, columns, column)
+            vector_add(work, matrix->rows[*entry], vector_get(matrix->values, *entry));
         for (size_t i = upper->starts[column]; i < upper->starts[column + 1]; i++) {
             vector_set(upper->values, i, take(work, upper->rows[i]));
             column_subtract(lower, upper->rows[i], vector_get(upper->values, i), work);
