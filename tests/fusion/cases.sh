@@ -12,6 +12,8 @@ printf '# As mvcc writes them.\nscale shift b 1 0\r\n\n  ::shift\tcurve<float> #
 } >said 2>&1 || fail "$(cat said)"
 diff -u "$here/cases.expected" said
 
+mentions 'it is recursive' cupel explain "$repository/tests/programs/language_mutual_recursion.cu"
+
 export CUPEL_TRACE=1
 mentions 'kernel=scale\(0,8,16\)\+shift\(32,0,16\) .*variant=fused' ./cases pair
 [ "$(grep -c launch log)" = 5 ] || fail "$(cat log)"

@@ -2,6 +2,7 @@
  * its threads only compute, load and store: none waits for another, and none can fail. */
 #include "compiler/fusion/footprint.h"
 
+#include "compiler/analysis/call_cycles.h"
 #include "compiler/fusion/terms.h"
 #include "compiler/intrinsics.h"
 #include "compiler/library.h"
@@ -14,7 +15,8 @@ static const Pass extraction[] = {
     OWN_PASS(extract_kernel),
     OWN_PASS(pack_parameters),
     OWN_PASS(choose_inlining),
-    LLVM_PASSES("always-inline,globaldce,function(sroa,early-cse,simplifycfg)"),
+    OWN_PASS(inline_functions),
+    LLVM_PASSES("function(sroa,early-cse,simplifycfg)"),
 };
 
 /* Loops stay as they were written, with their tests at the top. */
@@ -141,6 +143,8 @@ static const char *survey(Compilation *compilation, Footprint *footprint)
     const char *obstacle = NULL;
     if (!compilation_run(compilation, extraction, COUNT_OF(extraction)))
         return NULL;
+    if (find_call_cycles(compilation).count)
+        return "it is recursive";
     ValueList instructions = ir_module_instructions(compilation->scratch, compilation->module);
     FOR_EACH (instruction, instructions)
         if ((obstacle = plain_obstacle(*instruction)))

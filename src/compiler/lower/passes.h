@@ -9,6 +9,7 @@ void extract_kernel(Compilation *compilation);
 void pack_parameters(Compilation *compilation);
 void lower_indirect_calls(Compilation *compilation);
 void choose_inlining(Compilation *compilation);
+void inline_functions(Compilation *compilation);
 void lower_recursion(Compilation *compilation);
 void lower_stack(Compilation *compilation);
 
@@ -34,6 +35,7 @@ void lower_copies(Compilation *compilation);
 void expand_integer_intrinsics(Compilation *compilation);
 void expand_float_intrinsics(Compilation *compilation);
 void vectorize_accesses(Compilation *compilation);
+void hoist_loads(Compilation *compilation);
 void split_composites(Compilation *compilation);
 void clear_shared_variables(Compilation *compilation);
 void lower_variables(Compilation *compilation);

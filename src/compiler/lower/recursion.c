@@ -1,26 +1,29 @@
 /* lower_recursion: turns each set of functions that call one another into one function with a
  * loop, whose frames lie on the explicit stack. It can then be inlined like any other.
  *
- * A call inside the set saves the caller's live values and the number of the call, and jumps. A
- * return switches on that number. Arguments and results pass through a record that sroa dissolves.
+ * The loop switches on a label: a function's start, or what follows a call. A call inside the set
+ * saves the caller's live values and the label to return to. Arguments and results pass through a
+ * record that sroa dissolves. Direct jumps would make loops with many entries, nested deeply.
  *
  * Requires: all other inlining has been done.
  */
+#include "compiler/analysis/call_cycles.h"
 #include "compiler/lower/passes.h"
 #include "compiler/lower/slots.h"
 #include "compiler/lower/stack.h"
 
 #include <string.h>
 
-/* The record's first field: where the innermost call's frame lies. A frame starts with the number
- * of its call, which is 0 for the call from outside. */
-enum { LINK_FIELD };
+/* The record starts with where the innermost call's frame lies, and the label to go on from. A
+ * frame starts with the label to return to. */
+enum { LINK_FIELD, LABEL_FIELD };
+/* The members' labels follow, and then the calls'. */
+enum { OUTSIDE_LABEL };
 
 typedef struct {
     LLVMValueRef function;
     unsigned first_field; /* its parameters, and then its result */
-    LLVMBasicBlockRef entry;
-    LLVMValueRef dispatch; /* the switch that its returns reach */
+    LLVMValueRef label;
 } Member;
 
 typedef struct {
@@ -28,34 +31,9 @@ typedef struct {
     LLVMBuilderRef builder;
     LIST(Member) members;
     LLVMTypeRef record;
-    LLVMValueRef merged;
+    LLVMValueRef merged, dispatch;
+    uint32_t last_label;
 } Cycle;
-
-static bool awaits_inlining(LLVMValueRef function)
-{
-    return function && !LLVMIsDeclaration(function) && ir_has_attribute(function, "alwaysinline");
-}
-
-static bool can_call(LLVMValueRef caller, LLVMValueRef wanted, Map *visited)
-{
-    FOR_EACH_BLOCK (block, caller) {
-        FOR_EACH_INSTRUCTION (instruction, block) {
-            LLVMValueRef callee = ir_callee(instruction);
-            if (!awaits_inlining(callee) || map_get(visited, callee))
-                continue;
-            map_put(visited, callee, callee);
-            if (callee == wanted || can_call(callee, wanted, visited))
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool leads_to(Compilation *compilation, LLVMValueRef caller, LLVMValueRef wanted)
-{
-    Map visited = scratch_map(compilation);
-    return can_call(caller, wanted, &visited);
-}
 
 static LLVMTypeRef result_type(const Member *member)
 {
@@ -72,18 +50,16 @@ static unsigned result_field(const Member *member)
     return member->first_field + LLVMCountParams(member->function);
 }
 
-static void find_members(Cycle *cycle, LLVMValueRef function)
+static void lay_out_record(Cycle *cycle, ValueList functions)
 {
     Compilation *compilation = cycle->compilation;
     LIST(LLVMTypeRef) fields = {0};
-    LIST_PUSH(compilation->scratch, &fields, compilation->i32);
-    FOR_EACH_FUNCTION (other, compilation->module) {
-        if (!awaits_inlining(other) || !leads_to(compilation, function, other) ||
-            !leads_to(compilation, other, function))
-            continue;
-        Member member = {.function = other, .first_field = (unsigned)fields.count};
-        for (unsigned i = 0; i < LLVMCountParams(other); i++)
-            LIST_PUSH(compilation->scratch, &fields, LLVMTypeOf(LLVMGetParam(other, i)));
+    for (unsigned field = LINK_FIELD; field <= LABEL_FIELD; field++)
+        LIST_PUSH(compilation->scratch, &fields, compilation->i32);
+    FOR_EACH (function, functions) {
+        Member member = {.function = *function, .first_field = (unsigned)fields.count};
+        for (unsigned i = 0; i < LLVMCountParams(*function); i++)
+            LIST_PUSH(compilation->scratch, &fields, LLVMTypeOf(LLVMGetParam(*function, i)));
         if (has_result(&member))
             LIST_PUSH(compilation->scratch, &fields, result_type(&member));
         LIST_PUSH(compilation->scratch, &cycle->members, member);
@@ -104,15 +80,36 @@ static LLVMValueRef read_field(const Cycle *cycle, LLVMValueRef record, unsigned
     return LLVMBuildLoad2(cycle->builder, ir_member_type(cycle->record, field), address, "");
 }
 
+/* Emptying the field keeps it from seeming live around the loop. */
+static LLVMValueRef take_field(const Cycle *cycle, LLVMValueRef record, unsigned field)
+{
+    LLVMValueRef value = read_field(cycle, record, field);
+    write_field(cycle, record, field, LLVMGetPoison(LLVMTypeOf(value)));
+    return value;
+}
+
 static LLVMValueRef own_record(const Cycle *cycle)
 {
-    return LLVMGetParam(cycle->merged, 1);
+    return LLVMGetParam(cycle->merged, 0);
+}
+
+static LLVMValueRef add_label(Cycle *cycle, LLVMBasicBlockRef block)
+{
+    LLVMValueRef label = constant_i32(cycle->compilation, ++cycle->last_label);
+    LLVMAddCase(cycle->dispatch, label, block);
+    return label;
+}
+
+static void build_jump(const Cycle *cycle, LLVMValueRef label)
+{
+    write_field(cycle, own_record(cycle), LABEL_FIELD, label);
+    LLVMBuildBr(cycle->builder, LLVMGetInstructionParent(cycle->dispatch));
 }
 
 static LLVMValueRef receive_argument(const Cycle *cycle, const Member *member, unsigned index)
 {
     Compilation *compilation = cycle->compilation;
-    LLVMValueRef argument = read_field(cycle, own_record(cycle), member->first_field + index);
+    LLVMValueRef argument = take_field(cycle, own_record(cycle), member->first_field + index);
     LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(
         member->function, index + 1, LLVMGetEnumAttributeKindForName("byval", strlen("byval")));
     if (!by_value)
@@ -140,9 +137,9 @@ static void move_body(Cycle *cycle, Member *member, LLVMBasicBlockRef finished)
     FOR_EACH (variable, variables)
         drop_lifetime_markers(compilation->scratch, *variable);
 
-    member->entry = ir_block_before(finished);
-    LLVMPositionBuilderAtEnd(builder, member->entry);
-    LLVMValueRef link = read_field(cycle, own_record(cycle), LINK_FIELD);
+    LLVMPositionBuilderAtEnd(builder, ir_block_before(finished));
+    member->label = add_label(cycle, LLVMGetInsertBlock(builder));
+    LLVMValueRef link = take_field(cycle, own_record(cycle), LINK_FIELD);
     for (unsigned i = 0; i < LLVMCountParams(member->function); i++)
         LLVMReplaceAllUsesWith(LLVMGetParam(member->function, i),
                                receive_argument(cycle, member, i));
@@ -163,12 +160,11 @@ static void move_body(Cycle *cycle, Member *member, LLVMBasicBlockRef finished)
     LLVMPositionBuilderAtEnd(builder, leave);
     write_field(cycle, own_record(cycle), LINK_FIELD, link);
     build_stack_pop_to(compilation, link);
-    LLVMValueRef call_number =
-        LLVMBuildLoad2(builder, compilation->i32, build_stack_address(compilation, link), "");
-    member->dispatch = LLVMBuildSwitch(builder, call_number, finished, 0);
+    build_jump(cycle, LLVMBuildLoad2(builder, compilation->i32,
+                                     build_stack_address(compilation, link), ""));
 }
 
-/* `saved` starts with a slot that holds the number of the call. */
+/* `saved` starts with a slot that holds the label to return to. */
 static void build_frame(const Cycle *cycle, LLVMValueRef before, LLVMValueRef record,
                         ValueList saved)
 {
@@ -179,37 +175,36 @@ static void build_frame(const Cycle *cycle, LLVMValueRef before, LLVMValueRef re
     write_field(cycle, record, LINK_FIELD, link);
 }
 
-static ValueList frame_slots(const Cycle *cycle, LLVMValueRef function, uint32_t call_number,
+static ValueList frame_slots(const Cycle *cycle, LLVMValueRef function, LLVMValueRef label,
                              ValueList live)
 {
     Compilation *compilation = cycle->compilation;
     ValueList saved = {0};
     LIST_PUSH(compilation->scratch, &saved, ir_entry_alloca(function, compilation->i32));
-    LLVMBuildStore(cycle->builder, constant_i32(compilation, call_number), saved.items[0]);
+    LLVMBuildStore(cycle->builder, label, saved.items[0]);
     FOR_EACH (slot, live)
         LIST_PUSH(compilation->scratch, &saved, *slot);
     return saved;
 }
 
-static void call_by_jumping(const Cycle *cycle, const Member *callee, LLVMValueRef call,
-                            uint32_t number, ValueList live)
+static void call_by_jumping(Cycle *cycle, const Member *callee, LLVMValueRef call, ValueList live)
 {
     Compilation *compilation = cycle->compilation;
     LLVMValueRef record = own_record(cycle);
     ir_position(cycle->builder, call);
-    ValueList saved = frame_slots(cycle, cycle->merged, number, live);
+    ValueList saved =
+        frame_slots(cycle, cycle->merged, constant_i32(compilation, cycle->last_label + 1), live);
     build_frame(cycle, call, record, saved);
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
         write_field(cycle, record, callee->first_field + i, LLVMGetOperand(call, i));
     ir_split_before(cycle->builder, call);
-    LLVMBuildBr(cycle->builder, callee->entry);
+    build_jump(cycle, callee->label);
 
-    LLVMAddCase(callee->dispatch, constant_i32(compilation, number),
-                LLVMGetInstructionParent(call));
+    add_label(cycle, LLVMGetInstructionParent(call));
     ir_position(cycle->builder, call);
     build_slots_restore(compilation, saved,
-                        build_stack_address(compilation, read_field(cycle, record, LINK_FIELD)));
-    ir_replace(call, has_result(callee) ? read_field(cycle, record, result_field(callee)) : NULL);
+                        build_stack_address(compilation, take_field(cycle, record, LINK_FIELD)));
+    ir_replace(call, has_result(callee) ? take_field(cycle, record, result_field(callee)) : NULL);
 }
 
 static const Member *member_for(const Cycle *cycle, LLVMValueRef function)
@@ -220,7 +215,7 @@ static const Member *member_for(const Cycle *cycle, LLVMValueRef function)
     return NULL;
 }
 
-static void replace_inner_calls(const Cycle *cycle)
+static void replace_inner_calls(Cycle *cycle)
 {
     Compilation *compilation = cycle->compilation;
     ValueList calls = {0}, instructions = ir_instructions(compilation->scratch, cycle->merged);
@@ -233,7 +228,7 @@ static void replace_inner_calls(const Cycle *cycle)
     ValueList *live = slots_live_after(compilation->scratch, cycle->merged,
                                        demote_to_slots(compilation, cycle->merged), calls);
     for (uint32_t i = 0; i < calls.count; i++)
-        call_by_jumping(cycle, member_for(cycle, ir_callee(calls.items[i])), calls.items[i], i + 1,
+        call_by_jumping(cycle, member_for(cycle, ir_callee(calls.items[i])), calls.items[i],
                         live[i]);
 }
 
@@ -245,13 +240,13 @@ static void build_gateway(const Cycle *cycle, const Member *member)
     LLVMPositionBuilderAtEnd(
         builder, LLVMAppendBasicBlockInContext(compilation->context, member->function, ""));
     LLVMValueRef record = LLVMBuildAlloca(builder, cycle->record, "");
-    ValueList saved = frame_slots(cycle, member->function, 0, (ValueList){0});
+    ValueList saved = frame_slots(cycle, member->function, constant_i32(compilation, OUTSIDE_LABEL),
+                                  (ValueList){0});
     for (unsigned i = 0; i < LLVMCountParams(member->function); i++)
         write_field(cycle, record, member->first_field + i, LLVMGetParam(member->function, i));
-    LLVMValueRef call = LLVMBuildCall2(
-        builder, LLVMGlobalGetValueType(cycle->merged), cycle->merged,
-        IR_ARGUMENTS(constant_i32(compilation, (uint32_t)(member - cycle->members.items)), record),
-        "");
+    write_field(cycle, record, LABEL_FIELD, member->label);
+    LLVMValueRef call = LLVMBuildCall2(builder, LLVMGlobalGetValueType(cycle->merged),
+                                       cycle->merged, &record, 1, "");
     if (has_result(member))
         LLVMBuildRet(builder, read_field(cycle, record, result_field(member)));
     else
@@ -260,14 +255,14 @@ static void build_gateway(const Cycle *cycle, const Member *member)
     build_frame(cycle, call, record, saved);
 }
 
-static void merge_cycle(Compilation *compilation, LLVMValueRef function)
+static void merge_cycle(Compilation *compilation, ValueList functions)
 {
     LLVMBuilderRef builder = compilation->builder;
     Cycle cycle = {.compilation = compilation, .builder = builder};
-    find_members(&cycle, function);
-    LLVMTypeRef parameters[] = {compilation->i32, compilation->pointer};
-    cycle.merged = LLVMAddFunction(compilation->module, "recursion",
-                                   LLVMFunctionType(compilation->void_type, parameters, 2, false));
+    lay_out_record(&cycle, functions);
+    cycle.merged =
+        LLVMAddFunction(compilation->module, "recursion",
+                        LLVMFunctionType(compilation->void_type, &compilation->pointer, 1, false));
     LLVMSetLinkage(cycle.merged, LLVMInternalLinkage);
     ir_add_attribute(cycle.merged, "alwaysinline");
     ir_add_attribute(cycle.merged, "convergent");
@@ -276,32 +271,26 @@ static void merge_cycle(Compilation *compilation, LLVMValueRef function)
         LLVMAppendBasicBlockInContext(compilation->context, cycle.merged, "");
     LLVMPositionBuilderAtEnd(builder, finished);
     LLVMBuildRetVoid(builder);
-    LLVMPositionBuilderAtEnd(builder, ir_block_before(finished));
-    LLVMValueRef choice = LLVMBuildSwitch(builder, LLVMGetParam(cycle.merged, 0), finished, 0);
-    FOR_EACH (member, cycle.members) {
+    LLVMBasicBlockRef entry = ir_block_before(finished), header = ir_block_before(finished);
+    LLVMPositionBuilderAtEnd(builder, entry);
+    LLVMBuildBr(builder, header);
+    LLVMPositionBuilderAtEnd(builder, header);
+    cycle.dispatch =
+        LLVMBuildSwitch(builder, read_field(&cycle, own_record(&cycle), LABEL_FIELD), finished, 0);
+    FOR_EACH (member, cycle.members)
         move_body(&cycle, member, finished);
-        LLVMAddCase(choice, constant_i32(compilation, (uint32_t)(member - cycle.members.items)),
-                    member->entry);
-    }
     replace_inner_calls(&cycle);
     FOR_EACH (member, cycle.members)
         build_gateway(&cycle, member);
 }
 
-static LLVMValueRef find_recursive_function(Compilation *compilation)
-{
-    FOR_EACH_FUNCTION (function, compilation->module)
-        if (awaits_inlining(function) && leads_to(compilation, function, function))
-            return function;
-    return NULL;
-}
-
 void lower_recursion(Compilation *compilation)
 {
-    if (!find_recursive_function(compilation))
+    if (!find_call_cycles(compilation).count)
         return;
     compilation_run_llvm(compilation, "function(sroa,early-cse,simplifycfg,tailcallelim)");
-    for (LLVMValueRef function; (function = find_recursive_function(compilation));)
-        merge_cycle(compilation, function);
+    CallCycles cycles = find_call_cycles(compilation);
+    FOR_EACH (cycle, cycles)
+        merge_cycle(compilation, *cycle);
     compilation_run_llvm(compilation, "always-inline,globaldce");
 }

@@ -1,5 +1,6 @@
 /* From clang's IR to a unit. The optimisation here is light: enough to drop dead code before it
  * is checked. The rest waits until a kernel is launched. */
+#include "compiler/analysis/call_cycles.h"
 #include "compiler/observe/observe.h"
 #include "compiler/ptx/ptx.h"
 #include "compiler/stored.h"
@@ -61,6 +62,16 @@ static void prepare_functions(Compilation *compilation)
         internalize_functions(compilation);
 }
 
+/* Inlined into one another, these would multiply their recursive calls. */
+static void keep_cycles_apart(Compilation *compilation)
+{
+    CallCycles cycles = find_call_cycles(compilation);
+    FOR_EACH (cycle, cycles)
+        FOR_EACH (function, *cycle)
+            if (cycle->count > 1 && !ir_has_attribute(*function, "alwaysinline"))
+                ir_add_attribute(*function, "noinline");
+}
+
 static void lower_inline_ptx(Compilation *compilation)
 {
     ptx_lower_inline(compilation->scratch, compilation->module, compilation->diagnostics);
@@ -96,6 +107,7 @@ static const Pass pipeline[] = {
     OWN_PASS(add_debug_markers),
     LLVM_PASSES("function(lower-expect,sroa,early-cse,simplifycfg)"),
     OWN_PASS(apply_float_options),
+    OWN_PASS(keep_cycles_apart),
     LLVM_PASSES("cgscc(inline,function(sroa,early-cse," INSTCOMBINE ",simplifycfg)),globaldce"),
     OWN_PASS(lower_inline_ptx),
     OWN_PASS(mark_matrix_instructions),
