@@ -8,6 +8,7 @@
  */
 #include "compiler/analysis/waiting.h"
 #include "compiler/intrinsics.h"
+#include "compiler/lower/carriers.h"
 #include "compiler/lower/launch.h"
 #include "compiler/lower/passes.h"
 #include "compiler/lower/slots.h"
@@ -32,6 +33,10 @@ typedef struct {
     LLVMValueRef dispatch;      /* the switch on `place` */
     LLVMBasicBlockRef round, gather, after;
     LIST(Operation) operations;
+    /* By each call that waits and each spin loop's last branch, the slots needed after it. */
+    const Map *needed;
+    Map written; /* the slots that the region changes */
+    Carriers carriers;
 } Scheduler;
 
 static LLVMValueRef read_slot(LLVMBuilderRef builder, LLVMValueRef slot)
@@ -76,6 +81,29 @@ static LLVMBasicBlockRef yielding_block(const Scheduler *scheduler, uint32_t sta
     return block;
 }
 
+static void carry_over(Scheduler *scheduler, LLVMValueRef point, LLVMBasicBlockRef yield,
+                       LLVMBasicBlockRef resume)
+{
+    const ValueList *needed = map_get(scheduler->needed, point);
+    ValueList slots = {0};
+    FOR_EACH (slot, *needed)
+        if (map_get(&scheduler->written, *slot))
+            LIST_PUSH(scheduler->compilation->scratch, &slots, *slot);
+    carry_slots(&scheduler->carriers, slots, LLVMGetBasicBlockTerminator(yield),
+                LLVMGetFirstInstruction(resume));
+}
+
+static LLVMBasicBlockRef yield_in_spin(Scheduler *scheduler, LLVMValueRef branch,
+                                       LLVMBasicBlockRef target)
+{
+    LLVMBasicBlockRef resume = ir_block_before(target);
+    LLVMPositionBuilderAtEnd(scheduler->builder, resume);
+    LLVMBuildBr(scheduler->builder, target);
+    LLVMBasicBlockRef yield = yielding_block(scheduler, RUNNABLE, resume, scheduler->gather);
+    carry_over(scheduler, branch, yield, resume);
+    return yield;
+}
+
 static void build_frame(Scheduler *scheduler)
 {
     Compilation *compilation = scheduler->compilation;
@@ -94,6 +122,7 @@ static void build_frame(Scheduler *scheduler)
     LLVMPositionBuilderAtEnd(scheduler->builder, run);
     scheduler->dispatch = LLVMBuildSwitch(
         scheduler->builder, read_slot(scheduler->builder, scheduler->place), scheduler->gather, 0);
+    scheduler->carriers = (Carriers){.compilation = compilation, .fork = scheduler->dispatch};
 
     LLVMBasicBlockRef start = yielding_block(scheduler, RUNNABLE, entry, scheduler->round);
     FOR_EACH (branch, entrances)
@@ -102,7 +131,7 @@ static void build_frame(Scheduler *scheduler)
 }
 
 /* Gives the block that follows the region, or NULL if the kernel ends with it. */
-static LLVMBasicBlockRef yield_at_edges(const Scheduler *scheduler, const Map *spin_latches)
+static LLVMBasicBlockRef yield_at_edges(Scheduler *scheduler, const Map *spin_latches)
 {
     LLVMBasicBlockRef exit = NULL, done = yielding_block(scheduler, DONE, NULL, scheduler->gather);
     FOR_EACH (block, scheduler->blocks) {
@@ -115,8 +144,7 @@ static LLVMBasicBlockRef yield_at_edges(const Scheduler *scheduler, const Map *s
         for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
             LLVMBasicBlockRef target = LLVMGetSuccessor(terminator, i);
             if (map_get(spin_latches, *block)) {
-                LLVMSetSuccessor(terminator, i,
-                                 yielding_block(scheduler, RUNNABLE, target, scheduler->gather));
+                LLVMSetSuccessor(terminator, i, yield_in_spin(scheduler, terminator, target));
             } else if (!map_get(&scheduler->inside, target)) {
                 exit = target;
                 LLVMSetSuccessor(terminator, i, done);
@@ -151,11 +179,12 @@ static void yield_at_operation(Scheduler *scheduler, LLVMValueRef call)
 {
     LLVMBuilderRef builder = scheduler->builder;
     const Operation *operation = operation_like(scheduler, call);
-    ir_split_before(builder, call);
+    LLVMBasicBlockRef yield = ir_split_before(builder, call);
     for (unsigned i = 0; i < operation->arguments.count; i++)
         LLVMBuildStore(builder, LLVMGetOperand(call, i), operation->arguments.items[i]);
     build_yield(scheduler, status_of(scheduler, operation), LLVMGetInstructionParent(call),
                 scheduler->gather);
+    carry_over(scheduler, call, yield, LLVMGetInstructionParent(call));
     ir_position(builder, call);
     ir_replace(call, operation->result ? read_slot(builder, operation->result) : NULL);
 }
@@ -232,10 +261,14 @@ static bool waits_for_lanes(LLVMValueRef instruction)
 static void schedule_region(Scheduler *scheduler, const Map *spin_latches)
 {
     ValueList calls = {0};
-    FOR_EACH (block, scheduler->blocks)
-        FOR_EACH_INSTRUCTION (instruction, *block)
+    FOR_EACH (block, scheduler->blocks) {
+        FOR_EACH_INSTRUCTION (instruction, *block) {
             if (waits_for_lanes(instruction))
                 LIST_PUSH(scheduler->compilation->scratch, &calls, instruction);
+            else if (LLVMIsAStoreInst(instruction))
+                map_put(&scheduler->written, ir_accessed_address(instruction), instruction);
+        }
+    }
     build_frame(scheduler);
     LLVMBasicBlockRef exit = yield_at_edges(scheduler, spin_latches);
     FOR_EACH (call, calls)
@@ -269,16 +302,35 @@ static LLVMBasicBlockRef bound_spin_loop(Compilation *compilation, const Node *h
     return latch;
 }
 
+static Map find_needed_slots(Compilation *compilation, ValueList slots, const Map *spin_latches)
+{
+    Arena *arena = compilation->scratch;
+    ValueList points = {0}, instructions = ir_instructions(arena, compilation->kernel);
+    FOR_EACH (instruction, instructions)
+        if (waits_for_lanes(*instruction) ||
+            (LLVMIsATerminatorInst(*instruction) &&
+             map_get(spin_latches, LLVMGetInstructionParent(*instruction))))
+            LIST_PUSH(arena, &points, *instruction);
+    ValueList *live = slots_live_after(arena, compilation->kernel, slots, points);
+    Map needed = scratch_map(compilation);
+    for (size_t i = 0; i < points.count; i++)
+        map_put(&needed, points.items[i], &live[i]);
+    return needed;
+}
+
 static void schedule_regions(Compilation *compilation, const Waiting *waiting,
                              const Map *spin_latches)
 {
     Arena *arena = compilation->scratch;
-    demote_to_slots(compilation, compilation->kernel);
+    ValueList slots = demote_to_slots(compilation, compilation->kernel);
+    Map needed = find_needed_slots(compilation, slots, spin_latches);
     Cfg cfg = cfg_build(arena, compilation->kernel);
     FOR_EACH (region, waiting->regions) {
         Scheduler scheduler = {.compilation = compilation,
                                .builder = compilation->builder,
-                               .inside = scratch_map(compilation)};
+                               .inside = scratch_map(compilation),
+                               .needed = &needed,
+                               .written = scratch_map(compilation)};
         Node *exit = region->exit ? cfg_node(&cfg, region->exit->block) : NULL;
         NodeList nodes = cfg_reach(arena, cfg_node(&cfg, region->entry->block), exit, NULL,
                                    ARENA_NEW(arena, bool, cfg.nodes.count));

@@ -12,7 +12,8 @@ typedef struct {
     Printer *printer;
     Text *out;
     LLVMValueRef function;
-    Map declared; /* values that are assigned, their variable having been declared earlier */
+    Map declared;   /* values that are assigned, their variable having been declared earlier */
+    unsigned loops; /* around the statement in hand */
 } Body;
 
 static void print_scope(Body *body, const Scope *scope);
@@ -184,12 +185,24 @@ static void print_return(Body *body, LLVMValueRef value, unsigned depth)
              expression_of(body->printer, value ? value : LLVMGetPoison(type)).text);
 }
 
+/* Flags hide that a variable is set before it is read. Left uninitialised, it would be kept in a
+ * register around every loop that encloses it. */
+static void declare(Body *body, LLVMValueRef variable, unsigned depth)
+{
+    Printer *printer = body->printer;
+    LLVMTypeRef type = LLVMTypeOf(variable);
+    const char *text = declarator(printer, type, name_value(printer, variable));
+    if (body->loops && !ir_is_composite(type))
+        line(body, depth, "%s = %s;", text, expression_of(printer, LLVMGetPoison(type)).text);
+    else
+        line(body, depth, "%s;", text);
+}
+
 static void print_statement(Body *body, const Statement *statement, unsigned depth)
 {
     Printer *printer = body->printer;
     FOR_EACH (variable, statement->variables)
-        line(body, depth, "%s;",
-             declarator(printer, LLVMTypeOf(*variable), name_value(printer, *variable)));
+        declare(body, *variable, depth);
     FOR_EACH (flag, statement->flags)
         line(body, depth, "bool go%zu = false;", (*flag)->number);
 
@@ -205,7 +218,9 @@ static void print_statement(Body *body, const Statement *statement, unsigned dep
         if (forbids_unrolling(printer, statement->block))
             line(body, depth, "#pragma clang loop unroll(disable)");
         line(body, depth, "while (true) {");
+        body->loops++;
         print_scope(body, statement->body);
+        body->loops--;
         line(body, depth, "}");
         break;
     case STATEMENT_BREAK: line(body, depth, "break;"); break;
@@ -222,7 +237,7 @@ static void print_scope(Body *body, const Scope *scope)
 void print_body(Printer *printer, Text *out, LLVMValueRef function)
 {
     Scope *root = structure_function(printer->arena, function);
-    Body body = {printer, out, function, structure_declare(printer->arena, root)};
+    Body body = {printer, out, function, structure_declare(printer->arena, root), 0};
     /* They stay uninitialised: Apple's compiler has lost writes to a local array that was not. */
     ValueList instructions = ir_instructions(printer->arena, function);
     FOR_EACH (local, instructions) {
