@@ -48,12 +48,23 @@ typedef struct {
     uint32_t size; /* 0 for an address */
 } NvidiaParameter;
 
-struct DevicePipeline {
+typedef struct {
     void *module, *function;
+} NvidiaCode;
+
+struct DevicePipeline {
+    NvidiaCode code, roomy; /* the second takes as many registers as speed it up */
+    char *ptx;              /* until `roomy` has been tried */
     uint32_t threads[3];
     uint32_t parameter_count;
     NvidiaParameter parameters[NVIDIA_MAX_PARAMETERS];
 };
+
+bool nvidia_assemble(const NvidiaDevice *device, const char *ptx, DevicePipeline *pipeline,
+                     DeviceError *error);
+void nvidia_unload(const NvidiaDevice *device, DevicePipeline *pipeline);
+/* The best function for a dispatch that will be repeated. This may assemble the kernel again. */
+void *nvidia_function_to_repeat(const NvidiaDevice *device, const DeviceDispatch *command);
 
 /* A dispatch's parameters as the driver takes them. */
 typedef struct {

@@ -100,7 +100,7 @@ static bool dispatch(DeviceQueue *queue, const DeviceDispatch *command, DeviceEr
     const Driver *driver = nvidia_enter(queue->device);
     const uint32_t *groups = command->groups, *threads = pipeline->threads;
     return nvidia_check(driver,
-                        driver->launch(pipeline->function, groups[0], groups[1], groups[2],
+                        driver->launch(pipeline->code.function, groups[0], groups[1], groups[2],
                                        threads[0], threads[1], threads[2],
                                        command->threadgroup_bytes, queue->stream,
                                        queue->arguments.values, NULL),

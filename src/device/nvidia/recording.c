@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool add_chain(const Driver *driver, void *graph, const DeviceDispatch *dispatches,
+static bool add_chain(const NvidiaDevice *device, void *graph, const DeviceDispatch *dispatches,
                       size_t count, DeviceError *error)
 {
+    const Driver *driver = &device->driver;
     NvidiaArguments *arguments = malloc(sizeof *arguments);
     if (!arguments)
         return device_fail(error, DEVICE_OUT_OF_MEMORY, "the host is out of memory");
@@ -15,7 +16,7 @@ static bool add_chain(const Driver *driver, void *graph, const DeviceDispatch *d
     bool fine = true;
     for (size_t i = 0; fine && i < count; i++) {
         const DeviceDispatch *command = &dispatches[i];
-        DriverKernelNode kernel = {.function = command->pipeline->function,
+        DriverKernelNode kernel = {.function = nvidia_function_to_repeat(device, command),
                                    .shared_bytes = command->threadgroup_bytes,
                                    .parameters = arguments->values};
         memcpy(kernel.groups, command->groups, sizeof kernel.groups);
@@ -37,7 +38,7 @@ static bool recording_create(Device *device, const DeviceDispatch *dispatches, s
     void *graph;
     if (!nvidia_check(driver, driver->graph_create(&graph, 0), "create a graph", error))
         return false;
-    bool fine = add_chain(driver, graph, dispatches, count, error) &&
+    bool fine = add_chain((NvidiaDevice *)device, graph, dispatches, count, error) &&
                 nvidia_check(driver, driver->executable_create(created, graph, 0),
                              "instantiate a graph", error);
     driver->graph_destroy(graph);
