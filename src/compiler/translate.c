@@ -17,6 +17,7 @@ static const Pass optimisation[] = {
     OWN_PASS(lower_indirect_calls),
     OWN_PASS(choose_inlining),
     OWN_PASS(inline_functions),
+    OWN_PASS(align_locals),
     OWN_PASS(observe_kernel),
     OWN_PASS(lower_recursion),
     OWN_PASS(lower_stack),

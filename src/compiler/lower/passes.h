@@ -10,6 +10,7 @@ void pack_parameters(Compilation *compilation);
 void lower_indirect_calls(Compilation *compilation);
 void choose_inlining(Compilation *compilation);
 void inline_functions(Compilation *compilation);
+void align_locals(Compilation *compilation);
 void lower_recursion(Compilation *compilation);
 void lower_stack(Compilation *compilation);
 

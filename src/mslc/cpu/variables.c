@@ -105,6 +105,18 @@ static void store_pieces(const ThreadAccess *access, LLVMValueRef value, uint64_
     }
 }
 
+/* A wide access is made in words, which must be noticed if the whole is misaligned. */
+static LLVMValueRef spoil_if_misaligned(const ThreadAccess *access)
+{
+    const Backend *backend = access->backend;
+    LLVMBuilderRef builder = backend->builder;
+    LLVMValueRef excess =
+        LLVMBuildAnd(builder, access->address, cpu_int32(backend, access->alignment - 1), "");
+    LLVMValueRef spoilt =
+        LLVMBuildZExt(builder, LLVMBuildIsNotNull(builder, excess, ""), backend->i32, "");
+    return LLVMBuildOr(builder, access->address, spoilt, "");
+}
+
 static void interleave(Backend *backend, LLVMValueRef instruction)
 {
     LLVMBuilderRef builder = backend->builder;
@@ -112,6 +124,8 @@ static void interleave(Backend *backend, LLVMValueRef instruction)
     ThreadAccess access = {.backend = backend, .alignment = LLVMGetAlignment(instruction)};
     access.lane_memory = ir_call(builder, LANE_MEMORY_NAME, backend->i32, NULL, 0);
     access.address = LLVMBuildPtrToInt(builder, ir_accessed_address(instruction), backend->i32, "");
+    if (access.alignment > WORD)
+        access.address = spoil_if_misaligned(&access);
     if (LLVMIsALoadInst(instruction)) {
         ir_replace(instruction, load_pieces(&access, LLVMTypeOf(instruction), 0));
     } else {
