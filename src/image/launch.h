@@ -89,6 +89,9 @@ typedef enum {
     /* Matrix instructions become Metal 4's matmul2d, if that can be proved right. For devices whose
      * cooperative tensors pass Translation.probe, and for blocks of whole warps. */
     VARIANT_RECOVERED = 1 << 1,
+    /* A warp may hold the end of one row of the block and the start of the next, so threadIdx.x /
+     * 32 may differ within it. */
+    VARIANT_RAGGED_ROWS = 1 << 2,
     /* It reports its accesses and barriers, or else its lines, as image/observation.h says. */
     VARIANT_SANITIZED = 1 << 8,
     VARIANT_DEBUGGED = 1 << 9,

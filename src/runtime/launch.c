@@ -121,15 +121,22 @@ static void translate_host_pointers(const ImageKernel *image, uint8_t *parameter
     }
 }
 
+static bool has_ragged_rows(const uint32_t block[3])
+{
+    return block[0] > WARP_SIZE && block[0] % WARP_SIZE && block[1] * block[2] > 1;
+}
+
 static cudaError_t choose_variant(const Launch *launch, KernelVariant **chosen)
 {
     Kernel *kernel = launch->function->kernel;
     uint32_t observed = observer_variant_flags(kernel->program);
     Variant variant = {.flags = observed ? observed : tensor_variant_flags()};
+    if (has_ragged_rows(launch->block))
+        variant.flags |= VARIANT_RAGGED_ROWS;
     TRY(kernel_translate(kernel, variant, chosen));
     const Translation *plain = &(*chosen)->translation;
     if (!observed && !tensor_accepts(kernel, plain, volume(launch->block)))
-        variant.flags = 0;
+        variant.flags &= ~VARIANT_RECOVERED;
     size_t stack_bytes = launch->function->handle.context->limits[cudaLimitStackSize];
     if ((plain->features & KERNEL_USES_STACK) && stack_bytes > DEFAULT_STACK_BYTES)
         variant.stack_bytes = (uint32_t)stack_bytes;

@@ -108,7 +108,7 @@ const char *tensor_missed(const Kernel *kernel, const Translation *used, uint64_
         return runtime.tensor_exact ? "CUPEL_TENSOR_EXACT is set" : "the device has no Metal 4";
     const char *reason = used->missed;
     for (const KernelVariant *each = kernel->variants; each && !*reason; each = each->next)
-        if (each->variant.flags == VARIANT_RECOVERED)
+        if ((each->variant.flags & ~VARIANT_RAGGED_ROWS) == VARIANT_RECOVERED)
             reason = objection(&each->translation, block_threads);
     return reason;
 }

@@ -1,11 +1,11 @@
 #include "compiler/analysis/divergence.h"
 
 #include "compiler/intrinsics.h"
-#include "image/launch.h"
 
 typedef struct {
     Arena *arena;
     const Cfg *cfg;
+    bool ragged_rows;
     Divergence result;
 } Analysis;
 
@@ -22,7 +22,7 @@ static uint64_t constant_operand(LLVMValueRef instruction, unsigned index)
                : 1;
 }
 
-/* threadIdx.x / 32 and its kin. A program that computes one has rows of whole warps. */
+/* threadIdx.x / 32 and its kin. */
 static bool is_warp_number(LLVMValueRef instruction)
 {
     if (LLVMGetNumOperands(instruction) != 2 ||
@@ -76,7 +76,8 @@ static bool computes_varying(const Analysis *analysis, LLVMValueRef instruction)
         return true;
     if (ir_callee(instruction))
         return call_varies(analysis, instruction);
-    return !is_warp_number(instruction) && operands_vary(analysis, instruction, -1);
+    return (analysis->ragged_rows || !is_warp_number(instruction)) &&
+           operands_vary(analysis, instruction, -1);
 }
 
 static void mark_phis(Analysis *analysis, const Node *node)
@@ -103,10 +104,13 @@ static void split_at(Analysis *analysis, Node *branch)
     }
 }
 
-Divergence divergence_find(Arena *arena, const Cfg *cfg)
+Divergence divergence_find(Arena *arena, const Cfg *cfg, Variant variant)
 {
     Analysis analysis = {
-        arena, cfg, {.varying.arena = arena, .splits = ARENA_NEW(arena, bool, cfg->nodes.count)}};
+        arena,
+        cfg,
+        variant.flags & VARIANT_RAGGED_ROWS,
+        {.varying.arena = arena, .splits = ARENA_NEW(arena, bool, cfg->nodes.count)}};
     ValueList instructions = cfg_instructions(arena, cfg);
     for (bool changed = true; changed;) {
         changed = false;

@@ -3,6 +3,7 @@
 #define CUPEL_COMPILER_ANALYSIS_DIVERGENCE_H
 
 #include "compiler/analysis/cfg.h"
+#include "image/launch.h"
 
 typedef struct {
     Map varying;
@@ -10,6 +11,6 @@ typedef struct {
 } Divergence;
 
 /* The function is in LCSSA form, has no switch, and still has CUDA's own intrinsics. */
-Divergence divergence_find(Arena *arena, const Cfg *cfg);
+Divergence divergence_find(Arena *arena, const Cfg *cfg, Variant variant);
 
 #endif

@@ -262,9 +262,10 @@ static void cover_meetings(Analysis *analysis)
     analysis->result.regions.count = kept;
 }
 
-Waiting waiting_find(Arena *arena, const Cfg *cfg)
+Waiting waiting_find(Arena *arena, const Cfg *cfg, Variant variant)
 {
-    Analysis analysis = {.arena = arena, .cfg = cfg, .divergence = divergence_find(arena, cfg)};
+    Analysis analysis = {
+        .arena = arena, .cfg = cfg, .divergence = divergence_find(arena, cfg, variant)};
     cover_meetings(&analysis);
     FOR_EACH (each, cfg->nodes) {
         Node *node = *each;

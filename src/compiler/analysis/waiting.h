@@ -4,6 +4,7 @@
 #define CUPEL_COMPILER_ANALYSIS_WAITING_H
 
 #include "compiler/analysis/cfg.h"
+#include "image/launch.h"
 
 /* The blocks that `entry` leads to before `exit`, which is NULL for the end of the kernel. Only
  * `entry` is entered from outside. */
@@ -20,6 +21,6 @@ typedef struct {
 } Waiting;
 
 /* As divergence_find requires; and each barrier and warp operation is alone in its block. */
-Waiting waiting_find(Arena *arena, const Cfg *cfg);
+Waiting waiting_find(Arena *arena, const Cfg *cfg, Variant variant);
 
 #endif

@@ -370,7 +370,7 @@ void schedule_lanes(Compilation *compilation)
             isolate_instruction(compilation, *instruction);
 
     Cfg cfg = cfg_build(compilation->scratch, compilation->kernel);
-    Waiting waiting = waiting_find(compilation->scratch, &cfg);
+    Waiting waiting = waiting_find(compilation->scratch, &cfg, compilation->variant);
     if (waiting.assumes_lockstep) {
         compilation->translation.variant_name = "lockstep";
         compilation->translation.features |= KERNEL_ASSUMES_LOCKSTEP;

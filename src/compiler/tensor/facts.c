@@ -96,7 +96,7 @@ Facts facts_find(Compilation *compilation)
         map_put_number(&facts.positions, facts.instructions.items[i], i + 1);
         facts.has_private_memory |= LLVMIsAAllocaInst(facts.instructions.items[i]) != NULL;
     }
-    facts.divergence = divergence_find(arena, &facts.cfg);
+    facts.divergence = divergence_find(arena, &facts.cfg, compilation->variant);
     facts.full = ARENA_NEW(arena, bool, facts.cfg.nodes.count);
     facts.agrees = ARENA_NEW(arena, bool, facts.cfg.nodes.count);
     find_full_nodes(&facts, compilation->variant.flags & VARIANT_RECOVERED);
