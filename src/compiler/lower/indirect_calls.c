@@ -1,5 +1,5 @@
-/* lower_indirect_calls: turns each call through a pointer into a switch over the functions of
- * that type whose addresses are taken.
+/* lower_indirect_calls: turns each call through a pointer into a switch over the functions that
+ * it is chosen from, or else over all of that type whose addresses are taken.
  *
  * Ensures: every call is direct, and a function's address is the number that the image gave it.
  */
@@ -17,9 +17,25 @@ static LLVMValueRef build_direct_call(Compilation *compilation, LLVMValueRef cal
     return direct;
 }
 
+/* Adds what the pointer can be to `sources`. Fails unless all of that is plain to see. */
+static bool trace_choice(LLVMValueRef pointer, Map *sources)
+{
+    if (map_get(sources, pointer))
+        return true;
+    map_put(sources, pointer, pointer);
+    if (!LLVMIsAPHINode(pointer) && !LLVMIsASelectInst(pointer))
+        return LLVMIsAFunction(pointer) || LLVMIsNull(pointer) || LLVMIsUndef(pointer);
+    for (int i = LLVMIsASelectInst(pointer) != NULL; i < LLVMGetNumOperands(pointer); i++)
+        if (!trace_choice(LLVMGetOperand(pointer, (unsigned)i), sources))
+            return false;
+    return true;
+}
+
 static void dispatch(Compilation *compilation, LLVMValueRef call, ValueList candidates)
 {
     LLVMBuilderRef builder = compilation->builder;
+    Map sources = scratch_map(compilation);
+    bool traced = trace_choice(LLVMGetCalledValue(call), &sources);
     ir_split_before(builder, call);
     LLVMBasicBlockRef after = LLVMGetInstructionParent(call), unknown = ir_block_before(after);
     LLVMValueRef address =
@@ -32,7 +48,8 @@ static void dispatch(Compilation *compilation, LLVMValueRef call, ValueList cand
     LLVMValueRef result =
         ir_kind(call) == LLVMVoidTypeKind ? NULL : LLVMBuildPhi(builder, LLVMTypeOf(call), "");
     FOR_EACH (target, candidates) {
-        if (LLVMGlobalGetValueType(*target) != LLVMGetCalledFunctionType(call))
+        if (LLVMGlobalGetValueType(*target) != LLVMGetCalledFunctionType(call) ||
+            (traced && !map_get(&sources, *target)))
             continue;
         LLVMBasicBlockRef arm = ir_block_before(after);
         LLVMAddCase(
