@@ -252,6 +252,18 @@ unsigned ir_object_alignment(LLVMModuleRef module, LLVMValueRef object)
     return LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(module), object);
 }
 
+unsigned ir_alignment_at(uint64_t offset)
+{
+    return 1U << __builtin_ctzll(offset | 16);
+}
+
+LLVMValueRef ir_metadata(LLVMValueRef instruction, const char *kind)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+    return LLVMGetMetadata(instruction,
+                           LLVMGetMDKindIDInContext(context, kind, (unsigned)strlen(kind)));
+}
+
 static unsigned attribute_kind(const char *name)
 {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));

@@ -80,6 +80,8 @@ bool ir_is_composite(LLVMTypeRef type);
 /* Of a global variable or an alloca of constant size. */
 uint64_t ir_object_size(LLVMModuleRef module, LLVMValueRef object);
 unsigned ir_object_alignment(LLVMModuleRef module, LLVMValueRef object);
+/* The largest power of two, up to 16, that divides an offset or a size. */
+unsigned ir_alignment_at(uint64_t offset);
 
 /* Function attributes, by the names that IR text gives them. */
 bool ir_has_attribute(LLVMValueRef function, const char *name);
@@ -91,6 +93,8 @@ void ir_mark_pure(LLVMValueRef function);
 uint64_t ir_argument_alignment(LLVMValueRef call, unsigned index);
 /* The value of a string attribute, or NULL. */
 const char *ir_string_attribute(Arena *arena, LLVMValueRef function, const char *name);
+/* An instruction's metadata of the named kind, or NULL. */
+LLVMValueRef ir_metadata(LLVMValueRef instruction, const char *kind);
 
 /* The user's own line where there is one: a place in the toolkit's headers gives way to the call
  * that was inlined. Takes an instruction, a function or a global. */

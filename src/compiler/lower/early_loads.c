@@ -7,8 +7,6 @@
 #include "compiler/analysis/cfg.h"
 #include "compiler/lower/passes.h"
 
-#include <string.h>
-
 /* What is loaded early takes registers meanwhile. */
 enum { MOST_BYTES_OVER_A_STORE = 64, FARTHEST_MOVE = 256 };
 
@@ -22,12 +20,6 @@ typedef struct {
     LLVMValueRef place;
     size_t carried_count, passed_count;
 } Climb;
-
-static LLVMValueRef metadata(LLVMValueRef access, const char *name)
-{
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(access));
-    return LLVMGetMetadata(access, LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name)));
-}
 
 static bool has_operand(LLVMValueRef list, LLVMValueRef wanted)
 {
@@ -50,7 +42,8 @@ static bool excludes_domain(LLVMValueRef excluded, LLVMValueRef scopes, LLVMValu
 /* Whether one access disowns all the scopes that the other has in some domain. */
 static bool excludes(LLVMValueRef access, LLVMValueRef other)
 {
-    LLVMValueRef excluded = metadata(access, "noalias"), scopes = metadata(other, "alias.scope");
+    LLVMValueRef excluded = ir_metadata(access, "noalias"),
+                 scopes = ir_metadata(other, "alias.scope");
     for (int i = 0; excluded && scopes && i < LLVMGetNumOperands(scopes); i++)
         if (excludes_domain(excluded, scopes,
                             LLVMGetOperand(LLVMGetOperand(scopes, (unsigned)i), 1)))
@@ -84,7 +77,7 @@ static bool pass_store(Climb *climb, LLVMValueRef store)
     if (space == NVPTX_SHARED || space == NVPTX_LOCAL)
         return true;
     if (bytes_with_load(climb, store) > MOST_BYTES_OVER_A_STORE ||
-        !(metadata(climb->load, "invariant.load") || excludes(store, climb->load) ||
+        !(ir_metadata(climb->load, "invariant.load") || excludes(store, climb->load) ||
           excludes(climb->load, store)))
         return false;
     LIST_PUSH(climb->compilation->scratch, &climb->passed, store);
@@ -171,8 +164,8 @@ static bool may_move(LLVMValueRef instruction)
 {
     return LLVMIsALoadInst(instruction) && is_plain_access(instruction) &&
            ir_space(ir_accessed_address(instruction)) == NVPTX_GLOBAL &&
-           (metadata(instruction, "alias.scope") || metadata(instruction, "noalias") ||
-            metadata(instruction, "invariant.load"));
+           (ir_metadata(instruction, "alias.scope") || ir_metadata(instruction, "noalias") ||
+            ir_metadata(instruction, "invariant.load"));
 }
 
 void hoist_loads(Compilation *compilation)

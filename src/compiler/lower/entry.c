@@ -80,11 +80,6 @@ void extract_kernel(Compilation *compilation)
     }
 }
 
-static unsigned alignment_at(uint64_t offset)
-{
-    return 1U << __builtin_ctzll(offset | 16);
-}
-
 static LLVMValueRef build_argument(Compilation *compilation, LLVMValueRef body, unsigned index)
 {
     LLVMBuilderRef builder = compilation->builder;
@@ -98,14 +93,14 @@ static LLVMValueRef build_argument(Compilation *compilation, LLVMValueRef body, 
         LLVMAttributeRef aligned = LLVMGetEnumAttributeAtIndex(
             body, index + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
         unsigned alignment =
-            aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned) : alignment_at(offset);
+            aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned) : ir_alignment_at(offset);
         LLVMValueRef copy =
             ir_entry_alloca(compilation->kernel, LLVMArrayType2(compilation->i8, parameter.size));
         LLVMSetAlignment(copy, alignment);
         LLVMValueRef source =
             LLVMConstAddrSpaceCast(launch_address(compilation, offset), compilation->pointer);
         LLVMValueRef copying =
-            LLVMBuildMemCpy(builder, copy, alignment, source, alignment_at(offset),
+            LLVMBuildMemCpy(builder, copy, alignment, source, ir_alignment_at(offset),
                             constant_i64(compilation, parameter.size));
         /* Buffer 0 moves between the passes of a kernel that pauses, so nothing may point into it.
          */

@@ -3,16 +3,13 @@
  */
 #include "compiler/lower/passes.h"
 
-enum { WIDEST_ACCESS = 16 };
-
 void align_locals(Compilation *compilation)
 {
     ValueList instructions = ir_module_instructions(compilation->scratch, compilation->module);
     FOR_EACH (variable, instructions) {
         if (!LLVMIsAAllocaInst(*variable) || !LLVMIsAConstantInt(LLVMGetOperand(*variable, 0)))
             continue;
-        uint64_t size = ir_object_size(compilation->module, *variable);
-        unsigned alignment = 1U << __builtin_ctzll(size | WIDEST_ACCESS);
+        unsigned alignment = ir_alignment_at(ir_object_size(compilation->module, *variable));
         if (alignment > LLVMGetAlignment(*variable))
             LLVMSetAlignment(*variable, alignment);
     }

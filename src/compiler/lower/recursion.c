@@ -32,7 +32,6 @@ typedef struct {
     LIST(Member) members;
     LLVMTypeRef record;
     LLVMValueRef merged, dispatch;
-    uint32_t last_label;
 } Cycle;
 
 static LLVMTypeRef result_type(const Member *member)
@@ -93,9 +92,14 @@ static LLVMValueRef own_record(const Cycle *cycle)
     return LLVMGetParam(cycle->merged, 0);
 }
 
-static LLVMValueRef add_label(Cycle *cycle, LLVMBasicBlockRef block)
+static LLVMValueRef next_label(const Cycle *cycle)
 {
-    LLVMValueRef label = constant_i32(cycle->compilation, ++cycle->last_label);
+    return constant_i32(cycle->compilation, LLVMGetNumSuccessors(cycle->dispatch));
+}
+
+static LLVMValueRef add_label(const Cycle *cycle, LLVMBasicBlockRef block)
+{
+    LLVMValueRef label = next_label(cycle);
     LLVMAddCase(cycle->dispatch, label, block);
     return label;
 }
@@ -187,13 +191,13 @@ static ValueList frame_slots(const Cycle *cycle, LLVMValueRef function, LLVMValu
     return saved;
 }
 
-static void call_by_jumping(Cycle *cycle, const Member *callee, LLVMValueRef call, ValueList live)
+static void call_by_jumping(const Cycle *cycle, const Member *callee, LLVMValueRef call,
+                            ValueList live)
 {
     Compilation *compilation = cycle->compilation;
     LLVMValueRef record = own_record(cycle);
     ir_position(cycle->builder, call);
-    ValueList saved =
-        frame_slots(cycle, cycle->merged, constant_i32(compilation, cycle->last_label + 1), live);
+    ValueList saved = frame_slots(cycle, cycle->merged, next_label(cycle), live);
     build_frame(cycle, call, record, saved);
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
         write_field(cycle, record, callee->first_field + i, LLVMGetOperand(call, i));
@@ -215,7 +219,7 @@ static const Member *member_for(const Cycle *cycle, LLVMValueRef function)
     return NULL;
 }
 
-static void replace_inner_calls(Cycle *cycle)
+static void replace_inner_calls(const Cycle *cycle)
 {
     Compilation *compilation = cycle->compilation;
     ValueList calls = {0}, instructions = ir_instructions(compilation->scratch, cycle->merged);

@@ -158,10 +158,8 @@ static void print_if(Body *body, const Statement *branch, unsigned depth)
 /* The source asked for it with `#pragma unroll 1`, or LLVM has unrolled the loop as asked. */
 static bool forbids_unrolling(Printer *printer, LLVMBasicBlockRef header)
 {
-    unsigned kind =
-        LLVMGetMDKindIDInContext(printer->compilation->context, "llvm.loop", strlen("llvm.loop"));
     FOR_EACH_USE (use, LLVMBasicBlockAsValue(header)) {
-        LLVMValueRef hints = LLVMGetMetadata(LLVMGetUser(use), kind);
+        LLVMValueRef hints = ir_metadata(LLVMGetUser(use), "llvm.loop");
         for (int i = 1; hints && i < LLVMGetNumOperands(hints); i++) {
             LLVMValueRef hint = LLVMGetOperand(hints, (unsigned)i);
             LLVMValueRef label = hint && LLVMGetNumOperands(hint) ? LLVMGetOperand(hint, 0) : NULL;

@@ -49,13 +49,6 @@ static void mark_variables(Compilation *compilation, ValueList instructions)
     }
 }
 
-static bool repeats_loop(Compilation *compilation, LLVMValueRef jump)
-{
-    static const char kind[] = "llvm.loop";
-    return LLVMGetMetadata(jump,
-                           LLVMGetMDKindIDInContext(compilation->context, kind, strlen(kind)));
-}
-
 /* A plain jump stands for a line if nothing else does, as with `break`, or to show each turn of a
  * loop. */
 static void mark_lines(Compilation *compilation, ValueList instructions, bool jumps, Map *marked)
@@ -68,7 +61,7 @@ static void mark_lines(Compilation *compilation, ValueList instructions, bool ju
             intrinsic_of(instruction) == INTRINSIC_LIFETIME)
             continue;
         const char *key = arena_format(compilation->scratch, "%zu", line);
-        if (map_get(marked, key) && !(is_jump && repeats_loop(compilation, instruction)))
+        if (map_get(marked, key) && !(is_jump && ir_metadata(instruction, "llvm.loop")))
             continue;
         map_put(marked, key, instruction);
         ir_position(compilation->builder, instruction);

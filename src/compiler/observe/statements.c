@@ -7,7 +7,6 @@
 #include "compiler/stored.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 typedef struct {
     ValueList allocas;
@@ -49,9 +48,7 @@ static bool find_in_frame(Recorder *recorder, const Frame *frame, LLVMValueRef a
 
 static void show_variable(Recorder *recorder, const Frame *frame, LLVMValueRef marker, Shown *shown)
 {
-    LLVMValueRef description = LLVMGetMetadata(
-        marker, LLVMGetMDKindIDInContext(recorder->compilation->context, VARIABLE_METADATA,
-                                         strlen(VARIABLE_METADATA)));
+    LLVMValueRef description = ir_metadata(marker, VARIABLE_METADATA);
     ShownVariable variable = {.location = LLVMInstructionGetDebugLoc(marker)};
     if (!description || !variable.location ||
         !find_in_frame(recorder, frame, LLVMGetOperand(marker, 0), &variable.offset))
